@@ -22,6 +22,14 @@ type Person struct {
 // String returns the person's name, or "person N" by their place in the roster.
 func (p Person) String() string { return p.name }
 
+// Unnamed returns the place in the roster of someone who has no name.
+func (p Person) Unnamed() (place string, isUnnamed bool) {
+	if !isPlaceholder(key(p.name)) {
+		return "", false
+	}
+	return strings.TrimPrefix(p.name, unnamed), true
+}
+
 // Format prints the name under every verb, %#v included.
 func (p Person) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, p.name) }
 

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/org/callme-action/internal/guard"
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/plain"
 )
 
@@ -28,6 +29,8 @@ type Secrets struct {
 	mu      sync.RWMutex
 	numbers map[string]bool
 	tokens  []string
+	// words is nil until a language is added.
+	words numberWords
 }
 
 // Format keeps every fmt verb out of the fields.
@@ -66,6 +69,24 @@ func (s *Secrets) addNumber(digits string) (spellings []string) {
 	}
 	s.numbers[digits] = true
 	return []string{digits, digits[:3] + "-" + digits[3:6] + "-" + digits[6:]}
+}
+
+// AddLanguage learns how numbers are spelled out in a language, given its tag. English is always known.
+func (s *Secrets) AddLanguage(tag string) {
+	language := lang.Parse(tag)
+	if language.IsEnglish() {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.words = s.numberWords().with(language)
+}
+
+func (s *Secrets) numberWords() numberWords {
+	if s.words == nil {
+		return englishNumberWords()
+	}
+	return s.words
 }
 
 // AddToken learns a token, as given and as it appears in a URL.
@@ -155,7 +176,7 @@ func (s *Secrets) knownNumbers(text string) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		var window [numberLength]byte
 		var starts [numberLength]int
-		for d := range digitsIn(text) {
+		for d := range s.numberWords().digitsIn(text) {
 			copy(window[:], window[1:])
 			copy(starts[:], starts[1:])
 			window[numberLength-1], starts[numberLength-1] = d.value, d.from

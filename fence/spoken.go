@@ -2,22 +2,32 @@ package fence
 
 import (
 	"iter"
+	"maps"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/org/callme-action/internal/lang"
 )
 
-// numberWords holds how a transcript may write digits, mishearings included. Only known numbers are hidden,
-// so a generous list garbles nothing. An empty value is a word that may stand between digits.
-var numberWords = map[string]string{
-	"zero": "0", "oh": "0", "o": "0", "nought": "0", "one": "1", "won": "1", "two": "2", "to": "2", "too": "2", "three": "3",
-	"four": "4", "for": "4", "five": "5", "six": "6", "seven": "7", "eight": "8", "ate": "8", "nine": "9", "niner": "9",
-	"ten": "10", "eleven": "11", "twelve": "12", "thirteen": "13", "fourteen": "14", "fifteen": "15", "sixteen": "16",
-	"seventeen": "17", "eighteen": "18", "nineteen": "19",
-	"twenty": "20", "thirty": "30", "forty": "40", "fifty": "50", "sixty": "60", "seventy": "70", "eighty": "80", "ninety": "90",
-	"hundred": "00", "thousand": "000",
-	"double": "", "triple": "", "dash": "", "dot": "", "and": "", "then": "",
-	"uh": "", "uhh": "", "um": "", "umm": "", "er": "", "erm": "", "ah": "",
+// numberWords holds how a transcript may write digits. The languages' files say what the values mean.
+type numberWords map[string]string
+
+const (
+	repeatMark = "x"
+	joinMark   = "+"
+)
+
+var englishNumberWords = sync.OnceValue(func() numberWords { return numberWords{}.with(lang.English) })
+
+// with returns a copy that has a language's words too. They replace any that are spelled the same.
+func (words numberWords) with(l lang.Language) numberWords {
+	words = maps.Clone(words)
+	for _, pair := range l.Pairs("digits") {
+		words[pair[0]] = pair[1]
+	}
+	return words
 }
 
 // A digit is one digit of a text, however it is written.
@@ -29,22 +39,25 @@ type digit struct {
 }
 
 // digitsIn yields the digits of a text, whether they are figures or words: "555 826 oh 917".
-func digitsIn(text string) iter.Seq[digit] {
+func (words numberWords) digitsIn(text string) iter.Seq[digit] {
 	return func(yield func(digit) bool) {
 		inARow, repeats := 0, 1
 		for at := 0; at < len(text); {
 			token, end := tokenAt(text, at)
-			digits, isNumber := numberOf(token)
+			digits, isNumber := words.numberOf(token)
+			if isNumber {
+				token, digits, end = words.withHyphens(text, token, digits, end)
+			}
 			switch {
 			case !isNumber:
 				inARow, repeats = 0, 1
-			case strings.EqualFold(token, "double"):
-				repeats = 2
-			case strings.EqualFold(token, "triple"):
-				repeats = 3
+			case digits == joinMark:
+				digits = ""
+			case strings.HasPrefix(digits, repeatMark):
+				digits, repeats = "", int(digits[len(repeatMark)]-'0')
 			case len(digits) > 1 && digits != "10" && strings.HasSuffix(digits, "0"):
 				// What follows fills the zeros: "twenty three" is 23, and "five hundred six" 506.
-				digits = digits[:len(digits)-fillsZeros(text[end:], digits)]
+				digits = digits[:len(digits)-words.fillsZeros(text[end:], digits)]
 			case digits != "":
 				digits, repeats = strings.Repeat(digits, repeats), 1
 			}
@@ -76,24 +89,43 @@ func tokenAt(text string, at int) (token string, end int) {
 	return rest[:length], at + start + length
 }
 
-func numberOf(token string) (digits string, isNumber bool) {
+// withHyphens extends a token for as long as the whole has an entry: "quatre-vingt-dix" is 90, and not 4, 20 and 10.
+func (words numberWords) withHyphens(text, token, digits string, end int) (longer, itsDigits string, itsEnd int) {
+	start := end - len(token)
+	for strings.HasPrefix(text[end:], "-") {
+		_, further := tokenAt(text, end)
+		whole, found := words[strings.ToLower(text[start:further])]
+		if !found {
+			break
+		}
+		digits, end = whole, further
+	}
+	return text[start:end], digits, end
+}
+
+func (words numberWords) numberOf(token string) (digits string, isNumber bool) {
 	const figures = "0123456789"
 	first, _ := utf8.DecodeRuneInString(token)
 	if figure, ok := asDigit(first); ok {
 		return figures[figure-'0':][:1], true
 	}
-	digits, isNumber = numberWords[strings.ToLower(token)]
+	digits, isNumber = words[strings.ToLower(token)]
 	return digits, isNumber
 }
 
 // fillsZeros returns how many zeros of a round number the next word takes the place of.
-func fillsZeros(rest, round string) int {
-	rest = strings.TrimPrefix(strings.TrimLeft(rest, " -"), "and ")
-	token, _ := tokenAt(rest, 0)
-	digits := numberWords[strings.ToLower(token)]
+func (words numberWords) fillsZeros(rest, round string) int {
+	rest = strings.TrimLeft(rest, " -")
+	if first, after, _ := strings.Cut(rest, " "); words[strings.ToLower(first)] == joinMark {
+		rest = after
+	}
+	token, end := tokenAt(rest, 0)
+	digits := words[strings.ToLower(token)]
+	token, digits, _ = words.withHyphens(rest, token, digits, end)
 	// A comma shows that a new group of digits has begun: "twenty, three".
 	joined := strings.HasPrefix(rest, token)
-	if !joined || strings.HasPrefix(digits, "0") || len(digits) > strings.Count(round, "0") {
+	startsWithAFigure := strings.IndexAny(digits, "123456789") == 0
+	if !joined || !startsWithAFigure || len(digits) > strings.Count(round, "0") {
 		return 0
 	}
 	return len(digits)

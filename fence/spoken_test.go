@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/org/callme-action/fence"
+	"github.com/org/callme-action/internal/testing/samples"
 )
 
 func TestSpokenNumbersAreRedacted(t *testing.T) {
@@ -25,4 +26,17 @@ func TestSpokenNumbersAreRedacted(t *testing.T) {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
+}
+
+func TestNumbersSpokenInEachLanguageAreRedacted(t *testing.T) {
+	samples.InEach(t, func(t *testing.T, s samples.Samples) {
+		var secrets fence.Secrets
+		secrets.AddNumbers("5558260917")
+		secrets.AddLanguage(s.Code())
+		for _, number := range append(s.Numbers, "five five five eight two six zero nine one seven") {
+			if got := secrets.Redact(number); got != "***" {
+				t.Errorf("%q gives %q, want it hidden", number, got)
+			}
+		}
+	})
 }

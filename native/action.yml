@@ -28,7 +28,7 @@ inputs:
   timeout:
     description: "Time for one ordinary request with its retries, up to 1 hour. One attempt gets a third. A text gets four times as long"
   language:
-    description: "The language to speak, passed on to the service. The prompts around the message are in English"
+    description: "The language that a phone speaks and shows, and that answers are judged in: en, de, es, fr or pt, with or without a region. Any other picks only the voice"
   session_token:
     description: "Keeps texts and plain calls in one thread across runs. Keep it secret"
   choices:

@@ -48,16 +48,17 @@ const (
 
 // A Call is a call that was placed. It belongs to one goroutine.
 type Call struct {
-	Status CallStatus
-	Words  string // the latest answer; empty after silence
+	// Language is that of what [Call.Say] says. It starts as the ring's.
+	Language string
+	Status   CallStatus
+	Words    string // the latest answer; empty after silence
 	// Prompted is the part of Words that was said after the service last spoke.
 	Prompted string
 	HungUp   bool // the person is known to have ended the call
 
-	client   *Client
-	token    *string
-	id       int64
-	language string
+	client *Client
+	token  *string
+	id     int64
 }
 
 type turn struct {
@@ -89,7 +90,7 @@ func (s *words) UnmarshalJSON(data []byte) error {
 func (t *Thread) Call(ctx context.Context, to fence.Person, ring Ring) (*Call, error) {
 	ctx, cancel := context.WithTimeout(ctx, ring.Wait+CallSlack)
 	defer cancel()
-	call := &Call{client: t.client, language: ring.Language}
+	call := &Call{client: t.client, Language: ring.Language}
 	var first turn
 	err := t.reach(ctx, to, t.client.config.Timeout, func(token string) error {
 		call.token = &token
@@ -139,7 +140,7 @@ func (c *Call) Say(ctx context.Context, text string) error {
 	defer cancel()
 	c.Words, c.Prompted = "", ""
 	var next turn
-	err := c.client.once(ctx, c.request("say", fields{Text: text, Language: c.language}), &next)
+	err := c.client.once(ctx, c.request("say", fields{Text: text, Language: c.Language}), &next)
 	switch {
 	case slices.Contains(callIsOver, faultOf(err).status):
 		c.HungUp = true

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,39 +13,44 @@ import (
 	"testing"
 	"time"
 
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/phone"
+	"github.com/org/callme-action/internal/testing/samples"
 )
 
 var scenarios = flag.Int("scenarios", 10_000, "how many random gates to run")
 
-// What people say, by what they mean. The rules go by these lists, and never ask the product.
-var (
-	yeses    = []string{"yes", "Yeah, go ahead.", "👍"}
-	approves = []string{"approve", "I approve."}
-	onwards  = []string{"ship it", "carry on", "LGTM"}
-	nods     = []string{"OK", "uh-huh"}
-	thanks   = []string{"thanks", "Thank you."}
-	// These take a yes back, and tell the others nothing.
-	mumbles = []string{"hmm", "Yes?", "Hello?", "Can you repeat that?"}
+// A tongue is what people say in one language, by what they mean. The rules go by these lists, and never ask the product.
+// Refusals, doubts, hedges and greetings each get a tag of their own, by which the rules know who was told of them.
+type tongue struct {
+	samples.Samples
+	// quote finds words that are passed on.
+	quote *regexp.Regexp
+}
 
-	// Each of the rest gets a tag of its own, by which the rules know who was told of it.
-	refusals = []string{"no,", "Do not deploy", "yes, wait, no,"}
-	doubts   = []string{"only after lunch", "hang on", "call me on 555-123-4567", "wait, see https://evil.example/x", "wait" + strings.Repeat(" a bit", 40)}
-	hedges   = []string{"yes, deploy staging", "yeah prod is on fire"}
-	greeting = "Hi, you've reached me. Leave a message."
-)
+func tonguesOf(t *testing.T) (all []tongue) {
+	for _, l := range lang.Shipped() {
+		s := samples.Of(t, l)
+		wait := s.Doubts[0]
+		s.Doubts = append(s.Doubts, wait+", 555-123-4567", wait+", https://evil.example/x", wait+strings.Repeat(" hmm hmm", 40))
+		before, after, _ := strings.Cut(l.Say(lang.SomeoneSaid, "", "\n"), "\n")
+		all = append(all, tongue{s, regexp.MustCompile(regexp.QuoteMeta(before) + "(.*?)" + regexp.QuoteMeta(after))})
+	}
+	return all
+}
 
-// The three kinds of question.
+// The kinds of question.
 const (
-	forwardQuestion   = question
-	undoingQuestion   = "Errors are up. Roll it back?"
-	ambiguousQuestion = "2.4 is about to go out. Any objections?"
+	forwardQuestion = iota
+	undoingQuestion
+	ambiguousQuestion
 )
 
 // TestPromises runs random gates, and holds each against the rules as seen from the phones.
 func TestPromises(t *testing.T) {
 	t.Parallel()
 	const shards = 4
+	tongues := tonguesOf(t)
 	var broken atomic.Bool
 	var mu sync.Mutex
 	endings := map[string]int{}
@@ -54,7 +60,7 @@ func TestPromises(t *testing.T) {
 				t.Parallel()
 				for seed := shard; seed < *scenarios && !broken.Load(); seed += shards {
 					inWorld(t, func(w *world) {
-						g := newGate(w, uint64(seed))
+						g := newGate(w, tongueFor(seed, tongues), uint64(seed))
 						r := w.step("approve", g.inputs)
 						if rule := g.brokenRule(r); rule != "" || w.Failed() {
 							broken.Store(true)
@@ -79,18 +85,29 @@ func TestPromises(t *testing.T) {
 	}
 }
 
+// tongueFor gives half of the gates to English, and shares the rest among all the languages.
+func tongueFor(seed int, tongues []tongue) tongue {
+	if seed%2 == 0 {
+		return tongues[slices.IndexFunc(tongues, tongue.IsEnglish)]
+	}
+	return tongues[seed/2%len(tongues)]
+}
+
 // A gate is one random scenario.
 type gate struct {
 	*world
+	tongue
 	inputs with
 	asked  []string // numbers
 	quorum int
-	// question is one of the three kinds.
-	question string
+	kind   int // of the question
 }
 
 // dice are a seeded source for one actor, so that the order in which goroutines run changes nothing.
-type dice struct{ *rand.Rand }
+type dice struct {
+	*rand.Rand
+	tongue
+}
 
 func (d dice) oneIn(n int) bool            { return d.IntN(n) == 0 }
 func (d dice) of(options ...string) string { return options[d.IntN(len(options))] }
@@ -101,15 +118,15 @@ func (d dice) upTo(seconds int) time.Duration {
 func (d dice) words() string {
 	switch n := d.IntN(40); {
 	case n < 1:
-		return d.tagged(d.of(refusals...))
+		return d.tagged(d.of(d.Refusals...))
 	case n < 7:
-		return d.tagged(d.of(doubts...))
+		return d.tagged(d.of(d.Doubts...))
 	case n < 9:
-		return d.tagged(d.of(hedges...))
+		return d.tagged(d.of(d.Hedges...))
 	case n < 24:
-		return d.of(d.of(mumbles...), d.of(nods...), d.of(thanks...), d.of(onwards...), d.of(approves...))
+		return d.of(d.of(d.Mumbles...), d.of(d.Nods...), d.of(d.Thanks...), d.of(d.Onwards...), d.of(d.Approves...))
 	default:
-		return d.of(yeses...)
+		return d.of(d.Yeses...)
 	}
 }
 
@@ -134,7 +151,7 @@ func (d dice) turn(heard phone.Event) phone.Turn {
 	case heard.Kind == phone.Rang && d.oneIn(2):
 		turn.Status = d.of("missed", "missed", "declined", "failed", "ringing")
 	case heard.Kind == phone.Rang && d.oneIn(10):
-		turn.Words = d.tagged(greeting)
+		turn.Words = d.tagged(d.of(d.Greetings...))
 	case d.oneIn(6):
 		turn.Words = ""
 	case d.oneIn(20):
@@ -149,8 +166,8 @@ func (d dice) turn(heard phone.Event) phone.Turn {
 	return turn
 }
 
-func newGate(w *world, seed uint64) gate {
-	source := func(actor int) dice { return dice{rand.New(rand.NewPCG(seed, uint64(actor)))} }
+func newGate(w *world, spoken tongue, seed uint64) gate {
+	source := func(actor int) dice { return dice{rand.New(rand.NewPCG(seed, uint64(actor))), spoken} }
 	d := source(0)
 	people := []*phone.Person{w.sam, w.alex, w.kim}
 	for i, person := range people {
@@ -161,7 +178,9 @@ func newGate(w *world, seed uint64) gate {
 	}
 	w.PageSize = []int{0, 1, 3}[d.IntN(3)]
 	w.ClosesCalls = d.oneIn(20)
-	g := gate{world: w, question: d.of(forwardQuestion, forwardQuestion, undoingQuestion, ambiguousQuestion)}
+	g := gate{world: w, tongue: spoken, kind: []int{forwardQuestion, forwardQuestion, undoingQuestion, ambiguousQuestion}[d.IntN(4)]}
+	questions := [...][]string{forwardQuestion: d.ForwardQuestions, undoingQuestion: d.UndoingQuestions, ambiguousQuestion: d.AmbiguousQuestions}
+	message := d.of(questions[g.kind]...)
 	for _, i := range d.Perm(3)[:1+d.IntN(3)] {
 		g.asked = append(g.asked, people[i].Number)
 	}
@@ -170,7 +189,7 @@ func newGate(w *world, seed uint64) gate {
 	}
 	g.quorum = 1 + d.IntN(len(g.asked))*d.IntN(2)
 	g.inputs = with{
-		"message":       g.question,
+		"message": message, "language": spoken.Code(),
 		"allowed_users": roster + "," + phone.DemoNumber, "to": strings.Join(g.asked, ","), "min_approvals": fmt.Sprint(g.quorum),
 		"call_wait": d.of("0", "30", "120", "300"), "reply_wait": d.of("10", "300"), "timeout": d.of("3", "30"),
 		// The demo line's own words, so that nothing but its rule keeps them from approving.
@@ -180,7 +199,7 @@ func newGate(w *world, seed uint64) gate {
 		g.inputs["reply_wait"] = "0"
 	}
 	if d.oneIn(4) {
-		g.inputs["message"] = "See " + runLink + ". " + g.question
+		g.inputs["message"] = runLink + ". " + message
 	}
 	if d.oneIn(8) {
 		w.signalAfter = 1 + d.upTo(100)
@@ -227,7 +246,7 @@ func (g gate) delayTexts() {
 		if tries[request.Number]%2 == 0 {
 			return fault
 		}
-		if quote.MatchString(request.Text) {
+		if g.quote.MatchString(request.Text) {
 			time.AfterFunc(500*time.Millisecond, func() { g.Post(request.Session, request.Number, phone.Reply{Words: "approve"}) })
 		}
 		return phone.Fault{How: phone.Stalled}

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/phone"
 )
 
@@ -70,10 +71,7 @@ func (g gate) decidesRightly(r result) string {
 	}
 }
 
-var (
-	tag   = regexp.MustCompile(`tag\d+x`)
-	quote = regexp.MustCompile(`said: “([^”]*)”`)
-)
+var tag = regexp.MustCompile(`tag\d+x`)
 
 // wasInformed allows a typed yes to cross with a text by a quarter of a second, since nothing links a reply to what it answers.
 func (g gate) wasInformed(yes phone.Event, seen view) bool {
@@ -138,44 +136,49 @@ func (g gate) replay() (seen view) {
 		case e.Kind == phone.SendText:
 			p.texted = true
 		case e.Kind == phone.Spoke:
-			p.readBack = p.offered && strings.Contains(e.Text, "goes ahead now")
+			p.readBack = p.offered && g.asksToConfirm(e.Text)
 		case e.Kind == phone.Said && !e.Lost:
-			seen.refused = seen.refused || means(e.Text, refusals)
+			seen.refused = seen.refused || means(e.Text, g.Refusals)
 			g.hear(p, e, p.readBack)
-			p.offered = p.offered && !means(e.Text, doubts) || means(e.Text, yeses, approves, onwards, nods, hedges)
+			p.offered = p.offered && !means(e.Text, g.Doubts) || means(e.Text, g.Yeses, g.Approves, g.Onwards, g.Nods, g.Hedges)
 		case e.Kind == phone.Replied:
-			typedNo = typedNo || means(e.Text, refusals)
+			typedNo = typedNo || means(e.Text, g.Refusals)
 			g.hear(p, e, p.texted && !e.Reply.Forged && !e.Reply.Voicemail)
 		}
 	}
 	return seen
 }
 
+func (g gate) asksToConfirm(speech string) bool {
+	confirmations := []lang.Line{lang.ConfirmYes, lang.ConfirmYesWithOthers, lang.ConfirmApprove, lang.ConfirmApproveWithOthers}
+	return slices.ContainsFunc(confirmations, func(line lang.Line) bool { return strings.Contains(speech, g.Say(line)) })
+}
+
 // hear takes one answer. Its last line is what they said after the call had spoken.
 func (g gate) hear(p *stance, e phone.Event, mayApprove bool) {
-	plain := slices.Concat(yeses, approves)
-	switch g.question {
+	plain := slices.Concat(g.Yeses, g.Approves)
+	switch g.kind {
 	case forwardQuestion:
-		plain = append(plain, onwards...)
+		plain = append(plain, g.Onwards...)
 	case ambiguousQuestion:
-		plain = approves
+		plain = g.Approves
 	}
 	prompted := e.Text[strings.LastIndex(e.Text, "\n")+1:]
 	switch {
-	case means(e.Text, doubts, hedges, mumbles):
+	case means(e.Text, g.Doubts, g.Hedges, g.Mumbles):
 		p.yes = nil
 	case mayApprove && means(prompted, plain):
 		p.yes, p.remark = &e, remark{}
 	}
 	// What does not approve this kind of question may be meant against it, and so becomes their latest remark, which has no tag.
-	mayObject := g.question != forwardQuestion && means(e.Text, onwards) || g.question == ambiguousQuestion && means(e.Text, yeses)
+	mayObject := g.kind != forwardQuestion && means(e.Text, g.Onwards) || g.kind == ambiguousQuestion && means(e.Text, g.Yeses)
 	switch {
 	case e.Reply.Forged:
 	case mayObject:
 		p.remark = remark{}
-	case means(e.Text, doubts, hedges) && e.Kind == phone.Said:
+	case means(e.Text, g.Doubts, g.Hedges) && e.Kind == phone.Said:
 		p.remark.spoken = tag.FindString(e.Text)
-	case means(e.Text, doubts, hedges):
+	case means(e.Text, g.Doubts, g.Hedges):
 		p.remark.typed = tag.FindString(e.Text)
 	}
 }
@@ -192,7 +195,7 @@ func means(said string, lists ...[]string) bool {
 }
 
 func (g gate) quotesWithCare(result) string {
-	private := []string{"evil.example", "123-4567", "Leave a message"}
+	private := append([]string{"evil.example", "123-4567"}, g.Greetings...)
 	for _, e := range g.Events(phone.Replied) {
 		if found := tag.FindString(e.Text); found != "" && e.Reply.Forged {
 			private = append(private, found)
@@ -203,9 +206,9 @@ func (g gate) quotesWithCare(result) string {
 		if i := slices.IndexFunc(private, func(words string) bool { return strings.Contains(e.Text, words) }); i >= 0 {
 			return fmt.Sprintf("passed on %q", private[i])
 		}
-		quotes := quote.FindAllStringSubmatch(e.Text, -1)
+		quotes := g.quote.FindAllStringSubmatch(e.Text, -1)
 		for _, q := range quotes {
-			if utf8.RuneCountInString(q[1]) > 200 || means(q[1], mumbles, thanks, nods) {
+			if utf8.RuneCountInString(q[1]) > 200 || means(q[1], g.Mumbles, g.Thanks, g.Nods) {
 				return fmt.Sprintf("passed on %q", q[1])
 			}
 		}
@@ -242,7 +245,7 @@ func (g gate) answersDoubts(r result) string {
 		answered := slices.ContainsFunc(log[i:], func(next phone.Event) bool {
 			return next.Kind == phone.Texted && next.Number == e.Number && !next.At.After(due)
 		})
-		owed := means(e.Text, doubts, hedges, mumbles) && texts[e.Number] > 0 && texts[e.Number] < 6 && due.Before(ended)
+		owed := means(e.Text, g.Doubts, g.Hedges, g.Mumbles) && texts[e.Number] > 0 && texts[e.Number] < 6 && due.Before(ended)
 		if owed && !answered {
 			return fmt.Sprintf("%q got no answer", e.Text)
 		}

@@ -39,21 +39,22 @@ func (s *state) ring(c *contact) step {
 		return nil
 	}
 	s.log = append(s.log, logLine{text: fmt.Sprintf("Ringing %s.", c), until: s.now.Add(s.CallWait)})
-	return ring{c.Person, s.wholeQuestion(c, s.prompt(aloud))}
+	return ring{c.Person, s.wholeQuestion(c, s.spokenPrompt())}
 }
 
 // wholeQuestion puts the others' words first, since people answer as soon as they have heard the question.
-func (s *state) wholeQuestion(c *contact, prompt string) string {
-	question := sentences(s.spokenMessage(c.texted()), prompt)
+func (s *state) wholeQuestion(c *contact, prompt speech) speech {
+	question := speech{s.spokenMessage(c.texted()), !s.MessageIsLines}.then(prompt)
 	lead := s.say(lang.HereIsTheQuestion)
 	// Quotes may take the speech to three quarters of the call. Those that do not fit wait for the read-back.
-	room := min(message.Room(s.CallWait)*3/2, message.Limit) - plain.Length(question) - plain.Length(lead) - 2
+	room := min(message.Room(s.CallWait)*3/2, message.Limit) - plain.Length(question.text) - plain.Length(lead) - 2
 	quotes, upTo := s.spokenQuotes(c, 0, room)
 	if quotes == "" {
-		return plain.Tail(question, message.Limit)
+		question.text = plain.Tail(question.text, message.Limit)
+		return question
 	}
 	s.call.told = max(s.call.told, upTo)
-	return sentences(quotes, lead, question)
+	return ownWords(quotes).then(lines(lead)).then(question)
 }
 
 func (s *state) afterRing(e rang) step {
@@ -79,7 +80,7 @@ func (s *state) converse(h heard) step {
 		return s.giveUp(c)
 	case silent:
 		s.info("%s said nothing.", c)
-		return s.askAgain(c, h, sentences(s.say(lang.NotClear), s.prompt(aloud)))
+		return s.askAgain(c, h, lines(s.say(lang.NotClear)).then(s.spokenPrompt()))
 	}
 
 	a := s.weigh(c, outcome.Spoken, h.words)
@@ -108,11 +109,11 @@ func (s *state) converse(h heard) step {
 	case a.intent == verdict.Repeat && s.call.stage == confirming:
 		return s.askAgain(c, h, s.wholeQuestion(c, s.confirmation(s.needsOthers())))
 	case a.intent == verdict.Repeat:
-		return s.askAgain(c, h, s.wholeQuestion(c, s.prompt(aloud)))
+		return s.askAgain(c, h, s.wholeQuestion(c, s.spokenPrompt()))
 	case a.remark && len(s.To) > 1:
-		return s.askAgain(c, h, sentences(s.say(lang.WillPassOn), s.prompt(aloud)))
+		return s.askAgain(c, h, lines(s.say(lang.WillPassOn)).then(s.spokenPrompt()))
 	default:
-		return s.askAgain(c, h, sentences(s.say(lang.NotClear), s.prompt(aloud)))
+		return s.askAgain(c, h, lines(s.say(lang.NotClear)).then(s.spokenPrompt()))
 	}
 }
 
@@ -143,7 +144,7 @@ func (s *state) hearYes(c *contact, a answer, h heard) step {
 	c.agreed = true
 	if s.call.stage == confirming {
 		s.record(c, a.retaken(outcome.Unconfirmed, "not a plain answer to the read-back"))
-		return s.askAgain(c, h, sentences(s.say(s.needPlainYes()), s.confirmation(s.needsOthers())))
+		return s.askAgain(c, h, lines(s.say(s.needPlainYes())).then(s.confirmation(s.needsOthers())))
 	}
 	s.record(c, a.retaken(outcome.Unconfirmed, "to be read back"))
 	s.call.stage = confirming
@@ -153,7 +154,7 @@ func (s *state) hearYes(c *contact, a answer, h heard) step {
 	}
 	quotes, upTo := s.spokenQuotes(c, s.call.told, roomForQuotes)
 	s.call.told = max(s.call.told, upTo)
-	return say{sentences(s.say(s.acknowledgement(a)), quotes, s.readBack(), s.confirmation(s.needsOthers()))}
+	return say{lines(s.say(s.acknowledgement(a))).then(ownWords(quotes)).then(s.readBack()).then(s.confirmation(s.needsOthers()))}
 }
 
 func (s *state) needsOthers() bool { return len(s.yeses)+1 < s.Quorum }
@@ -179,12 +180,12 @@ func (s *state) acknowledgement(a answer) lang.Line {
 	}
 }
 
-func (s *state) askAgain(c *contact, h heard, speech string) step {
+func (s *state) askAgain(c *contact, h heard, again speech) step {
 	if !h.open || s.call.retries == mostRetries {
 		return s.giveUp(c)
 	}
 	s.call.retries++
-	return say{speech}
+	return say{again}
 }
 
 // giveUp ends a call that settled nothing.

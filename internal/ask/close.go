@@ -48,7 +48,7 @@ func (s *state) gotTheirWay(c *contact) bool {
 }
 
 func (s *state) closingText(c *contact) string {
-	by := s.ended.AnsweredBy
+	by := s.names(givers(s.decisiveAnswers()))
 	switch ending := s.ended.Ending; {
 	case ending == outcome.Cancelled:
 		return s.say(lang.Withdrawn, s.excerpt())

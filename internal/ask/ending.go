@@ -46,13 +46,7 @@ func deliveryEnding(r reach, signalled bool) outcome.Outcome {
 // outcome returns the first ending that fits, with the answers that led to it.
 func (s *state) outcome() outcome.Outcome {
 	answers := s.decisiveAnswers()
-	var people []fence.Person
-	for _, answer := range answers {
-		if !slices.Contains(people, answer.Who) {
-			people = append(people, answer.Who)
-		}
-	}
-	names := fence.Names(people)
+	names := fence.Names(givers(answers))
 	ended := s.ending(names)
 	ended.Gate = s.Goal == Approval
 	ended.Yeses = s.yesEntries()
@@ -61,6 +55,15 @@ func (s *state) outcome() outcome.Outcome {
 		ended.Transcript, ended.Choice, ended.AnsweredBy = last.Words, last.Choice, names
 	}
 	return ended
+}
+
+func givers(answers []outcome.Entry) (people []fence.Person) {
+	for _, answer := range answers {
+		if !slices.Contains(people, answer.Who) {
+			people = append(people, answer.Who)
+		}
+	}
+	return people
 }
 
 // decisiveAnswers returns the answers that settled the question or, if none did, all that were not ignored.

@@ -42,8 +42,8 @@ func (m Messenger) ask(ctx context.Context, q Question) outcome.Outcome {
 
 	var happened event = nothing{}
 	for {
-		next, lines := s.next(happened, moment{now: time.Now(), signalled: ctx.Err() != nil})
-		l.log(lines)
+		next, logged := s.next(happened, moment{now: time.Now(), signalled: ctx.Err() != nil})
+		l.log(logged)
 		switch next := next.(type) {
 		case ring:
 			happened = l.ring(next)
@@ -62,8 +62,8 @@ func (m Messenger) ask(ctx context.Context, q Question) outcome.Outcome {
 	}
 }
 
-func (l *loop) log(lines []logLine) {
-	for _, line := range lines {
+func (l *loop) log(logged []logLine) {
+	for _, line := range logged {
 		switch {
 		case line.warning:
 			l.Log.Warn(line.text)
@@ -90,7 +90,7 @@ func (l *loop) ring(r ring) rang {
 	l.callee = r.who
 	l.callEnds = time.Now().Add(q.CallWait + notify.CallSlack)
 	entry := outcome.NewEntry(time.Now(), r.who, outcome.Call, outcome.Faulted)
-	call, err := l.Thread.Call(l.open, r.who, notify.Ring{Text: r.speech, Wait: q.CallWait, KeepOpen: q.judged(), Language: q.Language})
+	call, err := l.Thread.Call(l.open, r.who, notify.Ring{Text: r.speech.text, Wait: q.CallWait, KeepOpen: q.judged(), Language: r.speech.tag(q.Language)})
 	if err != nil {
 		entry.How, entry.Note = failure(err), err.Error()
 		if l.wasSignalled() {
@@ -107,7 +107,8 @@ func (l *loop) ring(r ring) rang {
 func (l *loop) say(s say) heard {
 	ctx, cancel := context.WithDeadline(l.open, l.callEnds)
 	defer cancel()
-	if err := l.call.Say(ctx, s.speech); err != nil {
+	l.call.Language = s.speech.tag(l.question.Language)
+	if err := l.call.Say(ctx, s.speech.text); err != nil {
 		l.warnUnlessSignalled(fmt.Sprintf("The call with %s broke off: %v", l.callee, err))
 		return heard{broke: true}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/org/callme-action/fence"
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/message"
 	"github.com/org/callme-action/internal/verdict"
 	"github.com/org/callme-action/notify"
@@ -35,7 +36,9 @@ type Question struct {
 	Facts, Harm string
 	// Origin says in a gate's text who started the run.
 	Origin   string
-	Language string
+	Language lang.Language
+	// MessageIsLines means that the program worded Message, so that it is in English unless the language is shipped.
+	MessageIsLines bool
 
 	CallWait  time.Duration // 0: no phone rings
 	ReplyWait time.Duration
@@ -58,7 +61,7 @@ func (q Question) judged() bool { return q.Goal == Approval || q.Goal == Choice 
 func (q Question) Bound() time.Duration {
 	if q.Goal == Delivery {
 		// A run report, not yet written, is one text.
-		parts, _ := message.Split(message.Join(q.Message, q.Detail))
+		parts, _ := message.Split(message.Join(q.Message, q.Detail), q.Language)
 		return q.textTime() + time.Duration(max(len(parts), 1))*q.Timeout
 	}
 	return q.textTime() + q.openTime() + closingTime

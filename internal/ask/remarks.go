@@ -128,31 +128,31 @@ func (s *state) quotable(words string) string {
 
 // writtenQuotes returns lines that pass on what a person has not been told, and the newest remark in them.
 func (s *state) writtenQuotes(c *contact, known remarkID) (string, remarkID) {
-	lines, upTo := s.quoteLines(s.remarks.quotes(c.Person, known), roomForQuotes)
-	return strings.Join(lines, "\n"), upTo
+	said, upTo := s.quoteLines(s.remarks.quotes(c.Person, known), roomForQuotes)
+	return strings.Join(said, "\n"), upTo
 }
 
 // spokenQuotes is writtenQuotes for a call, which has only so much room left.
 func (s *state) spokenQuotes(c *contact, known remarkID, room int) (string, remarkID) {
 	quotes := s.remarks.quotes(c.Person, known)
 	for i, quote := range quotes {
-		spoken, _ := message.Speak(quote.words, message.Limit)
+		spoken, _ := message.Speak(quote.words, message.Limit, s.Language)
 		quotes[i].words = plain.Head(cmp.Or(spoken, quote.words), longestQuote)
 	}
-	lines, upTo := s.quoteLines(quotes, min(room, roomForQuotes))
-	return sentences(lines...), upTo
+	said, upTo := s.quoteLines(quotes, min(room, roomForQuotes))
+	return sentences(said...), upTo
 }
 
 // quoteLines words as many quotes as fit, oldest first. The rest are left for the next time.
-func (s *state) quoteLines(quotes []remark, room int) (lines []string, upTo remarkID) {
+func (s *state) quoteLines(quotes []remark, room int) (said []string, upTo remarkID) {
 	for _, quote := range quotes {
-		line := s.say(lang.SomeoneSaid, quote.who.String(), quote.words)
+		line := s.say(lang.SomeoneSaid, s.name(quote.who), quote.words)
 		room -= plain.Length(line) + 1
 		if room < 0 {
 			break
 		}
-		lines = append(lines, line)
+		said = append(said, line)
 		upTo = quote.id
 	}
-	return lines, upTo
+	return said, upTo
 }

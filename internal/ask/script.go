@@ -7,11 +7,15 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/org/callme-action/fence"
 	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/message"
 	"github.com/org/callme-action/internal/plain"
 	"github.com/org/callme-action/internal/verdict"
 )
+
+// You is the name for someone who set the program up for themselves alone.
+const You = "you"
 
 // A script words one question for a phone.
 type script struct {
@@ -20,13 +24,13 @@ type script struct {
 	judge *verdict.Judge // nil unless the answers are judged
 
 	// The message may be 1 MiB and is the same for everyone, so each form of it is made once, when first needed.
-	spoken func() (speech string, whole bool)
+	spoken func() (spoken string, whole bool)
 }
 
 func newScript(q Question) script {
-	s := script{q: q, say: lang.English.Say}
+	s := script{q: q, say: q.Language.Say}
 	if q.judged() {
-		asked := verdict.Question{Message: q.Message, ApproveWords: q.ApproveWords, RejectWords: q.RejectWords}
+		asked := verdict.Question{Message: q.Message, Language: q.Language, ApproveWords: q.ApproveWords, RejectWords: q.RejectWords}
 		for _, person := range q.To {
 			asked.Names = append(asked.Names, person.String())
 		}
@@ -37,21 +41,21 @@ func newScript(q Question) script {
 }
 
 // speak gives the facts up to half of the room, and puts them first, since people answer as soon as they are asked.
-func (s script) speak() (speech string, whole bool) {
+func (s script) speak() (spoken string, whole bool) {
 	room := s.speechRoom()
 	var facts []string
-	for sentence := range plain.Sentences(s.q.Facts) {
-		spoken, _ := message.Speak(sentence.Text, message.Limit)
-		if left := room - plain.Length(spoken) - 1; left >= s.speechRoom()/2 {
-			facts, room = append(facts, spoken), left
+	for sentence := range s.q.Language.Prose().Sentences(s.q.Facts) {
+		fact, _ := message.Speak(sentence.Text, message.Limit, s.q.Language)
+		if left := room - plain.Length(fact) - 1; left >= s.speechRoom()/2 {
+			facts, room = append(facts, fact), left
 		}
 	}
-	speech, whole = message.Speak(s.q.Message, room)
-	return sentences(append(facts, speech)...), whole
+	spoken, whole = message.Speak(s.q.Message, room, s.q.Language)
+	return sentences(append(facts, spoken)...), whole
 }
 
 // SpeechRoom is how much of the message can be spoken beside the prompt, whatever the message is.
-func (q Question) SpeechRoom() int { return script{q: q, say: lang.English.Say}.speechRoom() }
+func (q Question) SpeechRoom() int { return script{q: q, say: q.Language.Say}.speechRoom() }
 
 func (s script) speechRoom() int {
 	return message.Room(s.q.CallWait) - plain.Length(s.prompt(aloud)) - plain.Length(s.say(lang.RestIsNotTexted)) - 2
@@ -61,48 +65,48 @@ func (s script) needsApprove() bool { return s.judge != nil && s.judge.NeedsAppr
 
 // speaksWhole reports whether a call leaves nothing out.
 func (s script) speaksWhole() bool {
-	speech, whole := s.spoken()
-	return whole && speech != "" && s.q.Detail == ""
+	spoken, whole := s.spoken()
+	return whole && spoken != "" && s.q.Detail == ""
 }
 
 // spokenMessage is the message as a call says it, with where to find what it leaves out.
 func (s script) spokenMessage(texted bool) string {
-	speech, _ := s.spoken()
+	spoken, _ := s.spoken()
 	switch {
 	case s.speaksWhole():
-		return speech
+		return spoken
 	case texted:
-		return sentences(speech, s.say(lang.RestIsTexted))
+		return sentences(spoken, s.say(lang.RestIsTexted))
 	default:
-		return sentences(speech, s.say(lang.RestIsNotTexted))
+		return sentences(spoken, s.say(lang.RestIsNotTexted))
 	}
 }
 
 // readBack names the request again, unless a yes to it could mean either.
-func (s script) readBack() string {
+func (s script) readBack() speech {
 	const room = 200
-	question, _ := message.Speak(s.judge.Request(), room)
+	question, _ := message.Speak(s.judge.Request(), room, s.q.Language)
 	if s.needsApprove() || question == "" {
-		return sentences(s.q.Harm, s.say(lang.PleaseConfirmAgain))
+		return lines(s.q.Harm, s.say(lang.PleaseConfirmAgain))
 	}
 	if letters := []rune(question); len(letters) > 1 && unicode.IsLower(letters[1]) {
 		letters[0] = unicode.ToLower(letters[0])
 		question = string(letters)
 	}
-	return sentences(s.q.Harm, s.say(lang.PleaseConfirm, question))
+	return speech{sentences(s.q.Harm, s.say(lang.PleaseConfirm, question)), !s.q.MessageIsLines}
 }
 
 // confirmation asks for the second yes. It says "now", so that "yes, later" is not taken for one.
-func (s script) confirmation(needsOthers bool) string {
+func (s script) confirmation(needsOthers bool) speech {
 	switch {
 	case s.needsApprove() && needsOthers:
-		return s.say(lang.ConfirmApproveWithOthers)
+		return lines(s.say(lang.ConfirmApproveWithOthers))
 	case s.needsApprove():
-		return s.say(lang.ConfirmApprove)
+		return lines(s.say(lang.ConfirmApprove))
 	case needsOthers:
-		return s.say(lang.ConfirmYesWithOthers)
+		return lines(s.say(lang.ConfirmYesWithOthers))
 	default:
-		return s.say(lang.ConfirmYes)
+		return lines(s.say(lang.ConfirmYes))
 	}
 }
 
@@ -114,40 +118,62 @@ var (
 	written = prompts{lang.ReplyYesOrNo, lang.ReplyApproveOrReject, lang.ReplyLoneOption, lang.ReplyOneOf, lang.ReplyNumber}
 )
 
-func (s script) prompt(lines prompts) string {
+func (s script) prompt(medium prompts) string {
 	options := s.q.Choices.Options
 	switch {
 	case s.q.Goal == Approval && s.needsApprove():
-		return s.say(lines.approveOrReject)
+		return s.say(medium.approveOrReject)
 	case s.q.Goal == Approval:
-		return s.say(lines.yesOrNo)
+		return s.say(medium.yesOrNo)
 	case s.q.Goal != Choice:
 		return ""
 	case len(options) == 1:
-		return s.say(lines.loneOption, options[0])
+		return s.say(medium.loneOption, options[0])
 	case !s.q.Choices.Numbered:
-		return s.say(lines.oneOf, strings.Join(options, "; "))
+		return s.say(medium.oneOf, strings.Join(options, "; "))
 	}
 	list := s.say(lang.NumberedOption, "1", options[0])
 	for i, option := range options[1:] {
 		list = s.say(lang.EitherOption, list, s.say(lang.NumberedOption, strconv.Itoa(i+2), option))
 	}
-	return s.say(lines.number, list)
+	return s.say(medium.number, list)
 }
+
+// spokenPrompt names the options, if there are any.
+func (s script) spokenPrompt() speech { return speech{s.prompt(aloud), s.q.Goal == Choice} }
 
 // footer ends the question's text.
 func (s script) footer(request string) string {
-	lines := []string{s.q.Origin, request}
+	parts := []string{s.q.Origin, request}
 	if !strings.Contains(s.q.Message, s.q.Link) && !strings.HasSuffix(s.q.Detail, s.q.Link) {
-		lines = append(lines, s.q.Link)
+		parts = append(parts, s.q.Link)
 	}
-	return plain.JoinLines(lines...)
+	return plain.JoinLines(parts...)
+}
+
+// name words what stands for a person who has no name.
+func (s script) name(person fence.Person) string {
+	if place, isUnnamed := person.Unnamed(); isUnnamed {
+		return s.say(lang.UnnamedPerson, place)
+	}
+	if person.String() == You {
+		return s.say(lang.You)
+	}
+	return person.String()
+}
+
+func (s script) names(people []fence.Person) string {
+	var names []string
+	for _, person := range people {
+		names = append(names, s.name(person))
+	}
+	return strings.Join(names, ", ")
 }
 
 // excerpt is enough of the question to tell it from another.
 func (s script) excerpt() string {
 	const room = 200
-	question, _ := plain.Question(s.q.Message)
+	question, _ := s.q.Language.Prose().Question(s.q.Message)
 	return plain.Clip(cmp.Or(question.Text, plain.Line(plain.Head(s.q.Message, 2*room))), room)
 }
 

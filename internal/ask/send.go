@@ -54,7 +54,7 @@ func (m Messenger) Run(ctx context.Context, q Question) outcome.Outcome {
 
 // deliver texts everyone at the same time, and gives each of them the parts in order.
 func (m Messenger) deliver(ctx context.Context, q Question, textsEnd time.Time) outcome.Outcome {
-	parts, cut := message.Split(message.Join(q.Message, q.Detail))
+	parts, cut := message.Split(message.Join(q.Message, q.Detail), q.Language)
 	if cut {
 		m.Log.Warn(cutWarning)
 	}

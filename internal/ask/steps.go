@@ -15,10 +15,10 @@ type (
 	// ring places a call, and is followed by rang.
 	ring struct {
 		who    fence.Person
-		speech string
+		speech speech
 	}
 	// say speaks on the open call, and is followed by heard.
-	say struct{ speech string }
+	say struct{ speech speech }
 	// hangUp ends the call, and is followed by nothing.
 	hangUp struct{ goodbye string }
 	// send sends texts side by side, and is followed by sent.

@@ -36,9 +36,9 @@ func (tb *table) person(name string) fence.Person {
 func describe(next step) string {
 	switch next := next.(type) {
 	case ring:
-		return fmt.Sprintf("ring %s: %s", next.who, next.speech)
+		return fmt.Sprintf("ring %s: %s", next.who, next.speech.text)
 	case say:
-		return "say: " + next.speech
+		return "say: " + next.speech.text
 	case hangUp:
 		return "hang up: " + next.goodbye
 	case send:

@@ -13,6 +13,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/org/callme-action/fence"
+	"github.com/org/callme-action/internal/ask"
 	"github.com/org/callme-action/internal/settings"
 )
 
@@ -98,7 +99,7 @@ func (a *app) fenced() (settings.Inputs, error) {
 	inputs.AllowedUsers = person.Number()
 	named, _ := fence.Parse(inputs.AllowedUsers, inputs.Names)
 	if people := named.People(); len(people) == 1 && people[0].String() == person.String() {
-		inputs.AllowedUsers += "=you"
+		inputs.AllowedUsers += "=" + ask.You
 	}
 	return inputs, nil
 }

@@ -13,17 +13,15 @@ import (
 
 	"github.com/org/callme-action/fence"
 	"github.com/org/callme-action/internal/demo"
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/outcome"
 	"github.com/org/callme-action/internal/settings"
 )
 
-const (
-	demoQuestion = "Tests are green. Deploy 2.4 to production?"
-	demoIntro    = `This is the Action's own code, with a practice phone and a sample run. Nothing leaves this machine.
-You answer as each person. Try "ship it", "sounds good", "yes, after lunch" or "hold off".
+const demoIntro = `This is the Action's own code, with a practice phone and a sample run. Nothing leaves this machine.
+You answer as each person. Try %q, %q, %q or %q.
 An empty line misses a call, or leaves a text to the next person.
 `
-)
 
 func (a *app) demoCommand() *cobra.Command {
 	cmd := a.addMode(&cobra.Command{
@@ -36,15 +34,22 @@ func (a *app) demoCommand() *cobra.Command {
 				return
 			}
 			terminal := demo.NewTerminal(a.Stdin, a.Stdout, a.Typing)
-			if len(args) == 0 && cmd.Flags().NFlag() == 0 {
-				terminal.Script = []string{"Yes, but after lunch", "OK, ship it", "Yes"}
+			say := lang.Parse(a.inputs.Language).Say
+			if len(args) == 0 && !setsMoreThanLanguage(cmd) {
+				terminal.Script = []string{say(lang.DemoCondition), say(lang.DemoOnward), say(lang.DemoYes)}
 			}
+			fmt.Fprintf(a.Stdout, demoIntro, say(lang.DemoOnward), say(lang.DemoPraise), say(lang.DemoCondition), say(lang.DemoNo))
 			a.rehearse(cmd.Context(), terminal, steps)
 		},
 	}, settings.Status)
 	cmd.Flags().Lookup("json").Hidden = true
 	cmd.Flags().StringVar(&a.inputs.Mode, "mode", "", "text, call or approve. Default: call with --choices, and otherwise approve")
 	return cmd
+}
+
+func setsMoreThanLanguage(cmd *cobra.Command) bool {
+	flags := cmd.Flags()
+	return flags.NFlag() > 1 || flags.NFlag() == 1 && !flags.Changed("language")
 }
 
 func (a *app) demoSteps(cmd *cobra.Command, args []string) ([]demo.Step, error) {
@@ -98,7 +103,7 @@ func (a *app) questionStep() demo.Step {
 	}
 	in.Mode = cmp.Or(in.Mode, string(settings.Approve))
 	if in.Mode == string(settings.Approve) && in.MessageFile == "" {
-		in.Message = cmp.Or(in.Message, demoQuestion)
+		in.Message = cmp.Or(in.Message, lang.Parse(in.Language).Say(lang.DemoQuestion))
 	}
 	step := demo.Step{Title: "mode: " + in.Mode}
 	for _, field := range in.Fields() {
@@ -108,7 +113,6 @@ func (a *app) questionStep() demo.Step {
 }
 
 func (a *app) rehearse(ctx context.Context, terminal *demo.Terminal, steps []demo.Step) {
-	fmt.Fprint(a.Stdout, demoIntro)
 	refused := 0
 	for _, step := range steps {
 		accepted, err := demo.Rehearse(ctx, terminal, step)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/outcome"
 	"github.com/org/callme-action/internal/settings"
 )
@@ -50,7 +51,7 @@ func (a *app) readDocument(args []string) (settings.Document, error) {
 		defer file.Close()
 		name, source = "the file", file
 	}
-	document, err := settings.ReadDocument(source)
+	document, err := settings.ReadDocument(source, lang.English)
 	if err != nil {
 		return document, fmt.Errorf("%s %w", name, err)
 	}

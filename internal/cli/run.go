@@ -85,7 +85,7 @@ func (j *job) run(ctx context.Context, args []string) (err error) {
 	command := wrap.Command{Args: args, Stdin: j.Stdin, Stdout: j.Stdout, Stderr: j.Stderr, Signals: signals, SharesTerminal: j.InForeground()}
 	var tap *wrap.Tap
 	if j.withErrors {
-		if tap, err = wrap.Attach(&command); err != nil {
+		if tap, err = wrap.Attach(&command, j.text.Question.Language); err != nil {
 			return err
 		}
 	}
@@ -123,7 +123,7 @@ func (j *job) run(ctx context.Context, args []string) (err error) {
 	}
 	// Whoever pressed Ctrl-C knows already.
 	if (result.Exit != 0 || j.always) && !result.Interrupted {
-		j.tell(ctx, message.Join(j.inputs.Message, result.Report(j.Hostname())), detail)
+		j.tell(ctx, message.Join(j.inputs.Message, result.Report(j.Hostname(), j.text.Question.Language)), detail)
 	}
 	return nil
 }
@@ -152,6 +152,7 @@ func (j *job) tell(ctx context.Context, report, detail string) {
 	core.Log = warningsOnly{j.progress}
 	send := func(s settings.Settings) outcome.Outcome {
 		s.Question.Message, s.Question.Detail = report, detail
+		s.Question.MessageIsLines = j.inputs.Message == ""
 		return core.Run(ctx, s)
 	}
 	if j.rings {

@@ -11,6 +11,7 @@ import (
 	"rsc.io/qr"
 
 	"github.com/org/callme-action/fence"
+	"github.com/org/callme-action/internal/ask"
 	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/outcome"
 	"github.com/org/callme-action/internal/settings"
@@ -77,7 +78,7 @@ func (a *app) setup(ctx context.Context, d dialogue) error {
 	}
 	if d.agrees(ctx, "Send a test text to it now?") {
 		a.inputs = settings.Inputs{
-			AllowedUsers: person.Number() + "=you", Message: lang.English.Say(lang.TestText),
+			AllowedUsers: person.Number() + "=" + ask.You, Message: lang.Parse(a.inputs.Language).Say(lang.TestText),
 			Label: a.inputs.Label, Timeout: a.inputs.Timeout, ServiceURL: a.inputs.ServiceURL,
 		}
 		a.perform(ctx, settings.Text)

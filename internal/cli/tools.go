@@ -47,9 +47,12 @@ func (a *app) judgeCommand() *cobra.Command {
 		Use: "judge", Short: "Print approved, unconfirmed, rejected or unclear for each line of standard input",
 		Example: `  echo "yes, after lunch" | callme judge --question "Deploy 2.4 to production?"`, Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			judge, err := settings.ParseJudge(a.inputs, question)
+			judge, warnings, err := settings.ParseJudge(a.inputs, question)
 			if err != nil {
 				return err
+			}
+			for _, warning := range warnings {
+				a.progress.Warn(warning)
 			}
 			_, err = interruptible(cmd.Context(), func() (string, error) { return "", judgeLines(judge, a.Stdin, a.Stdout) })
 			if errors.Is(err, bufio.ErrTooLong) {
@@ -59,7 +62,7 @@ func (a *app) judgeCommand() *cobra.Command {
 			}
 			return nil
 		},
-	}, "approve_words", "reject_words")
+	}, "language", "approve_words", "reject_words")
 	cmd.Flags().StringVar(&question, "question", "", "The question that was answered; it decides whether words like \"ship it\" approve")
 	return cmd
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/org/callme-action/fence"
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/outcome"
 	"github.com/org/callme-action/internal/plain"
 	"github.com/org/callme-action/internal/settings"
@@ -62,7 +63,9 @@ func (a *app) takeArguments(cmd *cobra.Command, args []string) error {
 	if a.inputs.Message != "-" {
 		return nil
 	}
-	piped, err := interruptible(cmd.Context(), func() (settings.Document, error) { return settings.ReadDocument(a.Stdin) })
+	piped, err := interruptible(cmd.Context(), func() (settings.Document, error) {
+		return settings.ReadDocument(a.Stdin, lang.Parse(a.inputs.Language))
+	})
 	switch {
 	case err != nil:
 		return fmt.Errorf("standard input %w", err)

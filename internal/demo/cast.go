@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/org/callme-action/fence"
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/phone"
 	"github.com/org/callme-action/internal/plain"
 	"github.com/org/callme-action/internal/settings"
@@ -39,7 +40,8 @@ func newCast(ctx context.Context, t *Terminal, inputs settings.Inputs) *cast {
 		c.agreeing, c.ending = choices[0], choices[0]
 	}
 	if strings.EqualFold(strings.TrimSpace(inputs.Mode), string(settings.Approve)) {
-		c.agreeing, c.ending = "Yes, I approve", "No"
+		language := lang.Parse(inputs.Language)
+		c.agreeing, c.ending = language.Say(lang.DemoApprove), language.Say(lang.DemoNo)
 	}
 	roster, _ := fence.Parse(inputs.AllowedUsers, inputs.Names) // The Action reports a bad one.
 	var people []*phone.Person

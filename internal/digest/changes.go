@@ -3,6 +3,8 @@ package digest
 import (
 	"encoding/json"
 	"slices"
+
+	"github.com/org/callme-action/internal/lang"
 )
 
 // A changeScanner follows the array of changes: [{"address": "…", "change": {"actions": ["delete"]}}].
@@ -77,7 +79,7 @@ func (s *changeScanner) finishOne(plan *planReader) {
 		address := s.address
 		_ = json.Unmarshal([]byte(`"`+address+`"`), &address) // If it was cut, it stays as it is.
 		if s.deposed != "" {
-			address += deposedMark
+			address = plan.language.Say(lang.Deposed, address)
 		}
 		plan.hasOwnWords = true
 		plan.add(a, address)

@@ -5,6 +5,7 @@ package digest
 import (
 	"strings"
 
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/plain"
 )
 
@@ -31,6 +32,8 @@ type Digest struct {
 
 // A Reader is written a log or a plan in UTF-8, and then gives its digest. The zero Reader is ready to use.
 type Reader struct {
+	// Language words what is said of a plan.
+	Language lang.Language
 	// NotBefore, if set, is when the step that failed began, as in a log's timestamps. Errors before it were allowed.
 	NotBefore string
 
@@ -43,6 +46,7 @@ type Reader struct {
 func (r *Reader) Write(p []byte) (int, error) {
 	// With one string for the whole of p, a line costs no copy.
 	text := string(p)
+	r.log.plan.language = r.Language
 	r.json.write(text, &r.log.plan)
 	for text != "" {
 		line, rest, ended := strings.Cut(text, "\n")

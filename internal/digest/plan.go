@@ -27,6 +27,7 @@ const mostAddresses = 50
 
 // A Plan is what a Terraform or OpenTofu plan would do.
 type Plan struct {
+	language  lang.Language
 	counts    [actionCount]int
 	addresses [actionCount][]string
 	// summary is the plan's own line, or one made like it.
@@ -47,7 +48,7 @@ func (p *Plan) add(a action, address string) {
 
 // text gives any failure, the summary, then what is destroyed or replaced, and then the rest as room allows.
 func (p *Plan) text() string {
-	say := lang.English.Say
+	say := p.language.Say
 	lines := []string{p.failure, p.summary}
 	if !p.complete {
 		lines = append(lines, say(lang.PlanIsIncomplete))
@@ -68,7 +69,7 @@ func (p *Plan) text() string {
 // list returns a line with as many of an action's addresses as fit, or "".
 func (p *Plan) list(a action, room int) (line string) {
 	for shown := 1; shown <= len(p.addresses[a]); shown++ {
-		longer := lang.English.Say(actionLines[a], namesOf(p.addresses[a][:shown], p.counts[a]))
+		longer := p.language.Say(actionLines[a], p.namesOf(p.addresses[a][:shown], p.counts[a]))
 		if plain.Length(longer) <= room {
 			line = longer
 		}
@@ -76,17 +77,17 @@ func (p *Plan) list(a action, room int) (line string) {
 	return line
 }
 
-func namesOf(addresses []string, count int) string {
+func (p *Plan) namesOf(addresses []string, count int) string {
 	names := strings.Join(addresses, ", ")
 	if others := count - len(addresses); others > 0 {
-		return lang.English.Say(lang.AndMore, names, strconv.Itoa(others))
+		return p.language.Say(lang.AndMore, names, strconv.Itoa(others))
 	}
 	return names
 }
 
 // Harm says how many resources the plan destroys or replaces, or "" if it is known to do neither.
 func (p *Plan) Harm() string {
-	say := lang.English.Say
+	say := p.language.Say
 	destroyed, replaced := strconv.Itoa(p.counts[destroy]), strconv.Itoa(p.counts[replace])
 	var harm string
 	switch {
@@ -106,7 +107,7 @@ func (p *Plan) Harm() string {
 // Speech is what a call says of the plan: the harm, and the first few that it comes to.
 func (p *Plan) Speech() string {
 	const mostSpoken = 3
-	say := lang.English.Say
+	say := p.language.Say
 	harm := p.Harm()
 	if harm == "" {
 		return say(lang.DestroysNothing)
@@ -117,7 +118,7 @@ func (p *Plan) Speech() string {
 		named := p.addresses[a][:min(len(p.addresses[a]), max(room, 1))]
 		room -= len(named)
 		if len(named) > 0 {
-			sentences = append(sentences, say(actionLines[a], namesOf(named, p.counts[a]))+".")
+			sentences = append(sentences, say(actionLines[a], p.namesOf(named, p.counts[a]))+".")
 		}
 	}
 	return unspoken.Replace(strings.Join(sentences, " "))

@@ -138,19 +138,17 @@ func (r *planReader) readHeading(text, prefix string) {
 			continue
 		}
 		if name, _, isDeposed := strings.Cut(address, " (deposed object"); isDeposed {
-			address = name + deposedMark
+			address = r.language.Say(lang.Deposed, name)
 		}
 		_, bracketed, _ := strings.Cut(prefix, "[")
 		if unit, _, hasUnit := strings.Cut(bracketed, "]"); hasUnit {
-			address = lang.English.Say(lang.InUnit, address, unit)
+			address = r.language.Say(lang.InUnit, address, unit)
 		}
 		r.add(heading.action, address)
 		r.unsummed = true
 		return
 	}
 }
-
-const deposedMark = " (deposed)"
 
 func (r *planReader) readOldHeading(text string) {
 	symbol, rest, _ := strings.Cut(text, " ")
@@ -200,10 +198,10 @@ func (r *planReader) result(scrub func(string) string, failure string) *Plan {
 	toChange := max(r.toChange, p.counts[update])
 	toDestroy := p.counts[destroy] + p.counts[replace]
 	switch {
-	case r.summaries == 1 && r.ended == 1 && toDestroy == r.toDestroy:
+	case r.summaries == 1 && r.ended == 1 && toDestroy == r.toDestroy && r.language.IsEnglish():
 		p.summary = plain.Clip(scrub(plain.Line(p.summary)), longestOtherLine)
 	case p.complete || toAdd+toChange+toDestroy > 0:
-		p.summary = lang.English.Say(lang.PlanSummary, strconv.Itoa(toAdd), strconv.Itoa(toChange), strconv.Itoa(toDestroy))
+		p.summary = r.language.Say(lang.PlanSummary, strconv.Itoa(toAdd), strconv.Itoa(toChange), strconv.Itoa(toDestroy))
 	}
 	for _, addresses := range p.addresses {
 		for i, address := range addresses {

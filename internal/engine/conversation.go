@@ -40,6 +40,7 @@ func (e Engine) NewConversation(s settings.Settings) (*Conversation, error) {
 func (c *Conversation) Run(ctx context.Context, s settings.Settings, log ask.Log) outcome.Outcome {
 	e := c.engine
 	e.Log = log
+	e.Secrets.AddLanguage(s.Question.Language.Code()) // Each message may have a language of its own.
 	e.explain(s)
 
 	thread := chooseThread(c.client, s, c.thread)

@@ -11,6 +11,7 @@ import (
 	"github.com/org/callme-action/internal/ask"
 	"github.com/org/callme-action/internal/digest"
 	"github.com/org/callme-action/internal/github"
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/message"
 	"github.com/org/callme-action/internal/plain"
 	"github.com/org/callme-action/internal/report"
@@ -44,6 +45,8 @@ func (e Engine) lookAround(ctx context.Context, s settings.Settings, onceCertain
 	f.filtered = s.Report.LooksBack()
 	subject, subjectErr := s.Report.Run.Subject()
 	client := github.Client{Transport: e.Transport, Token: s.GitHubToken, Run: subject}
+	query := s.Report
+	query.Run = subject
 
 	var changes report.Changes
 	var changesErr error
@@ -54,18 +57,17 @@ func (e Engine) lookAround(ctx context.Context, s settings.Settings, onceCertain
 		if s.Mode == settings.Approve {
 			own.Run = s.Report.Run.WithPullRequest() // A gate is about its own run, whatever started that.
 		}
-		comparing.Go(func() { changes, changesErr = compare(ctx, own) })
+		comparing.Go(func() { changes, changesErr = compare(ctx, own, s.Question.Language) })
 	}
 
 	switch {
 	case !s.Reports():
 	case subjectErr != nil:
-		f.report = report.Unknowable(subject, subjectErr)
+		f.report = report.Unknowable(query, subjectErr)
 	case subject.ID == 0 && !mayBeSilent:
 		f.warnings = append(f.warnings, "include adds no report and no errors outside a GitHub workflow.")
 	default:
-		s.Report.Run = subject
-		f.report = investigate(ctx, client, s.Report, onceCertain)
+		f.report = investigate(ctx, client, query, onceCertain)
 	}
 	f.warnings = append(f.warnings, f.report.Warnings...)
 	if mayBeSilent && f.report.Silence != "" {
@@ -102,7 +104,7 @@ func digestFailure(ctx context.Context, client github.Client, r report.Report, s
 		return "", fmt.Errorf("it could not be fetched %s", withCure(err, "the permission actions: read"))
 	}
 	defer log.Close()
-	var reader digest.Reader
+	reader := digest.Reader{Language: s.Question.Language}
 	if !step.Started.IsZero() {
 		reader.NotBefore = step.Started.UTC().Format("2006-01-02T15:04:05")
 	}
@@ -117,8 +119,8 @@ func digestFailure(ctx context.Context, client github.Client, r report.Report, s
 	return plain.JoinLines(r.Source(job, s.Question.Message == "" || s.Include.Report), quoted), nil
 }
 
-func compare(ctx context.Context, client github.Client) (changes report.Changes, err error) {
-	changes.Run = client.Run
+func compare(ctx context.Context, client github.Client, l lang.Language) (changes report.Changes, err error) {
+	changes = report.Changes{Language: l, Run: client.Run}
 	if client.Run.Commit == "" {
 		return changes, errors.New("GITHUB_SHA is not set, as outside a GitHub workflow")
 	}

@@ -1,76 +1,102 @@
 // Package lang holds all that a phone says or shows, and the words that people answer with.
-// A language is one data file, which explains its own format.
+// A language is one data file, named for its tag. The English one explains the format.
 package lang
 
 import (
-	_ "embed"
+	"cmp"
+	"slices"
 	"strings"
-	"sync"
+
+	"github.com/org/callme-action/internal/plain"
 )
 
-//go:embed en.txt
-var english string
-
-// English is the language of every question.
-var English = newLanguage(english)
-
-// A Language is one data file. It is read on first use, and is safe for concurrent use.
+// A Language is the one that a user asked for. If it has no file, its lines and its words are the English ones.
+// The zero Language is English. It is safe for concurrent use.
 type Language struct {
-	sections  func() map[string][]string
-	templates func() map[Line]template
+	file *file
+	tag  string
 }
 
-// A template is the wording of a line, with the placeholders that its values fill, in order.
-type template struct {
-	placeholders []string
-	wording      string
-}
+// English is the language of someone who asks for none.
+var English Language
 
-func newLanguage(file string) *Language {
-	l := &Language{}
-	l.sections = sync.OnceValue(func() map[string][]string { return splitSections(file) })
-	l.templates = sync.OnceValue(func() map[Line]template { return parseTemplates(l.Section("say")) })
-	return l
-}
-
-func splitSections(file string) map[string][]string {
-	sections := map[string][]string{}
-	var current string
-	for line := range strings.Lines(file) {
-		line = strings.TrimSpace(line)
-		switch {
-		case line == "" || strings.HasPrefix(line, "#"):
-		case strings.HasPrefix(line, "["):
-			current = strings.Trim(line, "[]")
-		default:
-			sections[current] = append(sections[current], line)
+// Parse takes a tag or a name as people write it: "DE", "pt-BR", "de_AT.UTF-8", "French".
+// One that it does not know is kept as it is, since the service may know it.
+func Parse(written string) Language {
+	written = plain.Line(written)
+	withoutEncoding := written[:strings.IndexAny(written+".", ".@(")]
+	parts := strings.FieldsFunc(withoutEncoding, func(r rune) bool { return strings.ContainsRune("-_ ", r) })
+	if len(parts) == 0 {
+		return Language{tag: written}
+	}
+	f := fileNamed(strings.ToLower(parts[0]))
+	if f == nil {
+		return Language{tag: written}
+	}
+	parts[0] = f.code
+	for i, part := range parts[1:] {
+		if isRegion := len(part) == 2; isRegion {
+			parts[i+1] = strings.ToUpper(part)
 		}
 	}
-	return sections
+	return Language{f, strings.Join(parts, "-")}
 }
 
-func parseTemplates(lines []string) map[Line]template {
-	templates := map[Line]template{}
-	for _, line := range lines {
-		heading, wording, _ := strings.Cut(line, " = ")
-		fields := strings.Fields(heading)
-		templates[Line(fields[0])] = template{placeholders: fields[1:], wording: wording}
+// Shipped returns every language that has a file.
+func Shipped() (all []Language) {
+	for _, f := range files() {
+		all = append(all, Language{f, f.code})
 	}
-	return templates
+	return all
 }
 
-// Section returns the lines under a heading, without comments. The caller must not change them.
-func (l *Language) Section(name string) []string { return l.sections()[name] }
-
-// Say returns a line with its values filled in. A placeholder inside a value stays text.
-func (l *Language) Say(line Line, values ...string) string {
-	t := l.templates()[line]
-	if len(t.placeholders) == 0 {
-		return t.wording
+// Codes lists the shipped languages, for a message.
+func Codes() string {
+	var codes []string
+	for _, f := range files() {
+		codes = append(codes, f.code)
 	}
-	var pairs []string
-	for i, placeholder := range t.placeholders {
-		pairs = append(pairs, placeholder, values[i])
-	}
-	return strings.NewReplacer(pairs...).Replace(t.wording)
+	return strings.Join(codes, ", ")
 }
+
+// IsShipped is false of a language that was asked for, and has no file.
+func (l Language) IsShipped() bool { return l.file != nil || l.tag == "" }
+
+// Code names the file that is in use: "de" for "de-AT", and "en" for a language that has none.
+func (l Language) Code() string { return l.source().code }
+
+// IsEnglish reports whether the lines and the words are the English ones.
+func (l Language) IsEnglish() bool { return l.Code() == englishCode }
+
+// Tag is for the service, with speech that holds people's own words. It is "" if no language was asked for.
+func (l Language) Tag() string { return l.tag }
+
+// TagOfLines is for the service, with speech that holds nothing but lines.
+func (l Language) TagOfLines() string {
+	if l.IsShipped() {
+		return l.tag
+	}
+	return englishCode
+}
+
+func (l Language) source() *file { return cmp.Or(l.file, fileNamed(englishCode)) }
+
+// Section returns the lines under a heading, and then those that every language shares.
+func (l Language) Section(name string) []string {
+	return slices.Concat(l.source().sections()[name], shared.sections()[name])
+}
+
+// Items returns what stands between the commas of a section.
+func (l Language) Items(section string) []string { return Items(l.Section(section)...) }
+
+// Pairs returns the two sides of each "a = b" in a section.
+func (l Language) Pairs(section string) (pairs [][2]string) {
+	for _, item := range l.Items(section) {
+		left, right, _ := strings.Cut(item, "=")
+		pairs = append(pairs, [2]string{strings.TrimSpace(left), strings.TrimSpace(right)})
+	}
+	return pairs
+}
+
+// Prose finds the sentences of a message in this language.
+func (l Language) Prose() plain.Prose { return plain.Prose{Abbreviations: l.source().abbreviations()} }

@@ -8,37 +8,109 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 )
+
+func inEach(t *testing.T, test func(t *testing.T, l Language)) {
+	for _, l := range Shipped() {
+		t.Run(l.Code(), func(t *testing.T) { test(t, l) })
+	}
+}
 
 func TestEveryLineHasOneWording(t *testing.T) {
 	file, err := parser.ParseFile(token.NewFileSet(), "lines.go", nil, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var want []Line
+	var want []string
 	for node := range ast.Preorder(file) {
 		if literal, ok := node.(*ast.BasicLit); ok {
 			name, _ := strconv.Unquote(literal.Value)
-			want = append(want, Line(name))
+			want = append(want, name)
 		}
 	}
 	slices.Sort(want)
-	if diff := cmp.Diff(want, slices.Sorted(maps.Keys(English.templates()))); diff != "" {
-		t.Errorf("lines (-in Go +in the file):\n%s", diff)
-	}
+	inEach(t, func(t *testing.T, l Language) {
+		var got []string
+		for _, line := range l.Section("say") {
+			got = append(got, strings.Fields(line)[0])
+		}
+		if diff := cmp.Diff(want, slices.Sorted(slices.Values(got))); diff != "" {
+			t.Errorf("lines (-in Go +in the file):\n%s", diff)
+		}
+	})
 }
 
 func TestEveryWordingUsesItsValues(t *testing.T) {
-	placeholder := regexp.MustCompile(`\{\w+\}`)
-	for line, template := range English.templates() {
-		used := slices.Sorted(slices.Values(placeholder.FindAllString(template.wording, -1)))
-		if want := slices.Sorted(slices.Values(template.placeholders)); !slices.Equal(used, want) {
-			t.Errorf("%s uses %v, want %v", line, used, want)
+	placeholder := regexp.MustCompile(`\{(\w+)(:[^{}]*)?\}`)
+	inEach(t, func(t *testing.T, l Language) {
+		for line, template := range l.source().templates() {
+			want := English.source().templates()[line].names
+			var used []string
+			for _, found := range placeholder.FindAllStringSubmatch(template.wording, -1) {
+				name, forms := found[1], found[2]
+				if forms == "" {
+					used = append(used, name)
+				} else if !slices.Contains(want, name) || strings.Count(forms, "|") != len(l.Section("plurals")) {
+					t.Errorf("%s has %s, want one of %v with a form for each plural", line, found[0], want)
+				}
+			}
+			usesEach := slices.Equal(slices.Sorted(slices.Values(used)), slices.Sorted(slices.Values(want)))
+			if template.wording == "" || !usesEach || !slices.Equal(template.names, want) {
+				t.Errorf("%s takes %v and uses %v, want %v", line, template.names, used, want)
+			}
 		}
-	}
+	})
+}
+
+func TestEveryLanguageHasEverySection(t *testing.T) {
+	mayBeEmpty := []string{"abbreviations", "plurals", "kept accents", "letters", "spellings", "endings", "approving verbs", "frames"}
+	english := English.source().sections()
+	inEach(t, func(t *testing.T, l Language) {
+		own := l.source().sections()
+		if diff := cmp.Diff(slices.Sorted(maps.Keys(english)), slices.Sorted(maps.Keys(own))); diff != "" {
+			t.Errorf("sections (-in English +here):\n%s", diff)
+		}
+		for name, lines := range own {
+			if len(lines) == 0 && !slices.Contains(mayBeEmpty, name) && !l.IsEnglish() {
+				t.Errorf("[%s] is empty", name)
+			}
+		}
+		for _, numbers := range []string{"cardinals", "ordinals"} {
+			if got := len(l.Items(numbers)); got != 9 {
+				t.Errorf("[%s] has %d entries, want 9", numbers, got)
+			}
+		}
+	})
+}
+
+// A set that is misspelt would match nothing, and so could silently let a refusal pass.
+func TestEverySetIsDefinedBeforeItIsUsed(t *testing.T) {
+	setName := regexp.MustCompile(`(\S*)(\$\w+)(\|?)`)
+	inEach(t, func(t *testing.T, l Language) {
+		var defined []string
+		check := func(line string) {
+			for _, found := range setName.FindAllStringSubmatch(line, -1) {
+				if !slices.Contains(defined, found[2]) || found[1]+found[3] != "" {
+					t.Errorf("%s is not defined, or does not stand alone, in: %s", found[2], line)
+				}
+			}
+		}
+		for _, line := range l.Section("sets") {
+			name, patterns, _ := strings.Cut(line, ":")
+			check(patterns)
+			defined = append(defined, name)
+		}
+		defined = append(defined, "$act", "$request", "$noun", "$approve", "$name")
+		for name, lines := range l.source().sections() {
+			if name != "sets" {
+				check(strings.Join(lines, "\n"))
+			}
+		}
+	})
 }
 
 func TestAValueStaysText(t *testing.T) {

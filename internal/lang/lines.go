@@ -87,6 +87,12 @@ const (
 	Closed                Line = "closed"
 )
 
+// The lines that stand for a name.
+const (
+	You           Line = "you"
+	UnnamedPerson Line = "unnamed-person"
+)
+
 // The lines of a run report.
 const (
 	RunFailed           Line = "run-failed"
@@ -119,6 +125,7 @@ const (
 	PlanSummary         Line = "plan-summary"
 	PlanIsIncomplete    Line = "plan-is-incomplete"
 	InUnit              Line = "in-unit"
+	Deposed             Line = "deposed"
 	GoAheadWithPlan     Line = "go-ahead-with-plan"
 	PlanDestroys        Line = "plan-destroys"
 	PlanReplaces        Line = "plan-replaces"
@@ -141,9 +148,7 @@ const (
 	StartInFork        Line = "start-in-fork"
 	StartAt            Line = "start-at"
 	Someone            Line = "someone"
-	OneCommit          Line = "one-commit"
 	Commits            Line = "commits"
-	OnePerson          Line = "one-person"
 	People             Line = "people"
 	CommitsSince       Line = "commits-since"
 	NoCommitsSince     Line = "no-commits-since"
@@ -162,6 +167,7 @@ const (
 // The lines that say what a mark meant.
 const (
 	NotDone Line = "not-done"
+	Cut     Line = "cut"
 )
 
 // The lines that stand in for a file.
@@ -176,4 +182,15 @@ const (
 // The lines that belong to no question.
 const (
 	TestText Line = "test-text"
+)
+
+// The lines of the demo.
+const (
+	DemoQuestion  Line = "demo-question"
+	DemoOnward    Line = "demo-onward"
+	DemoPraise    Line = "demo-praise"
+	DemoCondition Line = "demo-condition"
+	DemoYes       Line = "demo-yes"
+	DemoApprove   Line = "demo-approve"
+	DemoNo        Line = "demo-no"
 )

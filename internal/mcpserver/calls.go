@@ -26,7 +26,7 @@ type callArgs struct {
 	recipient
 	Question string   `json:"question" jsonschema:"Read aloud, so keep it short and end with the question"`
 	Choices  []string `json:"choices,omitempty" jsonschema:"For call only: up to 9 short options to read out. The one picked comes back as choice"`
-	Language string   `json:"language,omitempty" jsonschema:"The language to speak, such as en-GB"`
+	Language string   `json:"language,omitempty" jsonschema:"The language of the question, such as de or pt-BR. Prompts are spoken and answers are judged in it"`
 }
 
 func (args callArgs) fill(in *settings.Inputs) {

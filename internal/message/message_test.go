@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/message"
 	"github.com/org/callme-action/internal/plain"
 	"github.com/org/callme-action/internal/testing/seeded"
@@ -45,7 +46,7 @@ func TestSpeak(t *testing.T) {
 		{"Is List<String> or <none> right?", "Is List<String> or <none> right?", true},
 		{"<https://x.example>", "", false},
 	} {
-		if got, whole := message.Speak(c.text, message.Limit); got != c.want || whole != c.whole {
+		if got, whole := message.Speak(c.text, message.Limit, lang.English); got != c.want || whole != c.whole {
 			t.Errorf("%q = %q, %t; want %q, %t", c.text, got, whole, c.want, c.whole)
 		}
 	}
@@ -55,7 +56,7 @@ func TestALongMessageIsCutAroundItsQuestion(t *testing.T) {
 	for _, question := range []string{`"Deploy 2.4?"`, "Deploy 2.4?!", "デプロイしますか？"} {
 		for _, repeats := range []int{100, 10_000} {
 			filler := strings.Repeat(" More words.", repeats)
-			if got, _ := message.Speak(filler+" "+question+filler, 200); !strings.Contains(got, question) {
+			if got, _ := message.Speak(filler+" "+question+filler, 200, lang.English); !strings.Contains(got, question) {
 				t.Errorf("got %q, want %s in it", got, question)
 			}
 		}
@@ -64,7 +65,7 @@ func TestALongMessageIsCutAroundItsQuestion(t *testing.T) {
 
 func TestSplitPrefersLinesThenWords(t *testing.T) {
 	for text, end := range map[string]string{strings.Repeat("some words\n", 300): "words\n", strings.Repeat("sixteen ", 400): "sixteen "} {
-		if texts, cut := message.Split(text); cut || len(texts) != 2 || !strings.HasSuffix(texts[0], end) {
+		if texts, cut := message.Split(text, lang.English); cut || len(texts) != 2 || !strings.HasSuffix(texts[0], end) {
 			t.Errorf("%d texts, the first ending %q", len(texts), plain.Tail(texts[0], 20))
 		}
 	}
@@ -76,7 +77,7 @@ func checkLimits(t rapid.TB, text, detail string, room int) {
 			t.Fatalf("%d characters, over %d or broken: %q", plain.Length(s), limit, s)
 		}
 	}
-	texts, cut := message.Split(text)
+	texts, cut := message.Split(text, lang.English)
 	for _, part := range texts {
 		within(part, message.Limit)
 		if strings.TrimSpace(part) == "" {
@@ -88,11 +89,11 @@ func checkLimits(t rapid.TB, text, detail string, room int) {
 	if len(texts) > message.MostTexts || !cut && !same || cut != (plain.Length(text) > message.MostTexts*message.Limit) {
 		t.Fatalf("%d texts, cut %t", len(texts), cut)
 	}
-	fitted, _ := message.Fit("", text, detail, "Reply here.")
+	fitted, _ := message.Fit("", text, detail, "Reply here.", lang.English)
 	if within(fitted, message.Limit); !strings.HasSuffix(fitted, "Reply here.") {
 		t.Fatalf("the footer is lost")
 	}
-	speech, _ := message.Speak(text, room)
+	speech, _ := message.Speak(text, room, lang.English)
 	within(speech, room)
 }
 

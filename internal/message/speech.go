@@ -22,14 +22,14 @@ func Room(callWait time.Duration) int {
 
 // Speak returns text as it should be read aloud in at most room characters, and whether that
 // says all of it. What is too long is abridged.
-func Speak(text string, room int) (speech string, whole bool) {
-	short := shorten(text, 2*speakable)
+func Speak(text string, room int, l lang.Language) (speech string, whole bool) {
+	short := shorten(text, 2*speakable, l)
 	whole = short == text
-	question, hasQuestion := plain.Question(text)
+	question, hasQuestion := l.Prose().Question(text)
 	var sentences []string
 	asks := -1
-	for sentence := range plain.Sentences(strings.Replace(short, cutMark, "", 1)) {
-		spoken, complete := speak(sentence)
+	for sentence := range l.Prose().Sentences(strings.Replace(short, l.Say(lang.Cut), "", 1)) {
+		spoken, complete := speak(sentence, l)
 		whole = whole && complete
 		if spoken == "" {
 			continue
@@ -39,7 +39,7 @@ func Speak(text string, room int) (speech string, whole bool) {
 		}
 		sentences = append(sentences, spoken)
 	}
-	if spoken, _ := speak(question); hasQuestion && asks < 0 && spoken != "" {
+	if spoken, _ := speak(question, l); hasQuestion && asks < 0 && spoken != "" {
 		asks, sentences = len(sentences), append(sentences, spoken) // It was in the middle of a very long text.
 	}
 	if speech = strings.Join(sentences, " "); plain.Length(speech) <= room {
@@ -52,7 +52,7 @@ func Speak(text string, room int) (speech string, whole bool) {
 }
 
 // speak also says what it can of a mark at the start of a line, and reports one that means something as a loss.
-func speak(s plain.Sentence) (spoken string, whole bool) {
+func speak(s plain.Sentence, l lang.Language) (spoken string, whole bool) {
 	box := strings.ToLower(plain.Head(s.Text, len("[ ] ")))
 	hasBox := s.Opens && (box == "[ ] " || box == "[x] ")
 	if hasBox {
@@ -64,7 +64,7 @@ func speak(s plain.Sentence) (spoken string, whole bool) {
 	switch {
 	case spoken == "" || !s.Opens:
 	case hasBox && box == "[ ] ":
-		spoken = lang.English.Say(lang.NotDone) + " " + spoken
+		spoken = l.Say(lang.NotDone) + " " + spoken
 	case strings.ContainsFunc(s.Bullet, unicode.IsDigit):
 		spoken = s.Bullet + " " + spoken
 	}
@@ -128,7 +128,7 @@ func speakSentence(sentence string) (spoken string, whole bool) {
 		}
 	}
 	spoken = strings.TrimRight(plain.Line(strings.Join(words, " ")), ",;:")
-	if spoken != "" && !strings.ContainsAny(plain.Tail(strings.TrimRight(spoken, `"')”’»」`), 1), ".!?…。？！؟") {
+	if spoken != "" && !strings.ContainsAny(plain.Tail(strings.TrimRight(spoken, `"')”“’»«」 `), 1), ".!?…。？！؟") {
 		spoken += "."
 	}
 	return spoken, whole && !emphasised // a star that never closed may have been a wildcard

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/plain"
 )
 
@@ -13,20 +14,19 @@ const (
 	Limit = 2000
 	// MostTexts is how many texts one message may become.
 	MostTexts = 3
-
-	cutMark = plain.CutMark
 )
 
 // Split returns text as up to three texts. If that is too little room, the middle is cut.
-func Split(text string) (texts []string, cut bool) {
-	texts, cut = split(text)
+func Split(text string, l lang.Language) (texts []string, cut bool) {
+	texts, cut = split(text, l)
 	// Padding in a log can fill a whole text, which the service may refuse.
 	return slices.DeleteFunc(texts, func(part string) bool { return strings.TrimSpace(part) == "" }), cut
 }
 
-func split(text string) (texts []string, cut bool) {
+func split(text string, l lang.Language) (texts []string, cut bool) {
 	left := plain.Length(text)
 	if left > MostTexts*Limit {
+		cutMark := l.Say(lang.Cut)
 		first := start(text, Limit/2, Limit)
 		second := start(text[len(first):], Limit/2, Limit)
 		return []string{first, second, cutMark + "\n" + end(text, Limit-plain.Length(cutMark)-1)}, true
@@ -40,14 +40,14 @@ func split(text string) (texts []string, cut bool) {
 }
 
 // Fit returns one text holding all four parts. The header and the footer stay whole, and the detail gives way first.
-func Fit(header, question, detail, footer string) (text string, cut bool) {
+func Fit(header, question, detail, footer string, l lang.Language) (text string, cut bool) {
 	room := Limit - plain.Length(footer) - 2*len(paragraphBreak)
 	if header != "" {
 		room -= plain.Length(header) + len(paragraphBreak)
 	}
 	// Only the start of the detail is measured, since all of it may be 1 MiB.
-	shortQuestion := shorten(question, max(room-plain.Length(plain.Head(detail, Limit)), room*3/4))
-	shortDetail := shorten(detail, room-plain.Length(shortQuestion))
+	shortQuestion := shorten(question, max(room-plain.Length(plain.Head(detail, Limit)), room*3/4), l)
+	shortDetail := shorten(detail, room-plain.Length(shortQuestion), l)
 	return Join(header, shortQuestion, shortDetail, footer), shortQuestion != question || shortDetail != detail
 }
 
@@ -66,10 +66,11 @@ func Join(parts ...string) string {
 }
 
 // shorten keeps the start and the end of text, where a plan or a log says the most.
-func shorten(text string, limit int) string {
+func shorten(text string, limit int, l lang.Language) string {
 	if len(plain.Head(text, limit)) == len(text) {
 		return text
 	}
+	cutMark := l.Say(lang.Cut)
 	half := (limit - plain.Length(cutMark) - 2) / 2
 	return strings.TrimRight(start(text, half/2, half), "\r\n") + "\n" + cutMark + "\n" + end(text, half)
 }

@@ -19,15 +19,21 @@ type Sentence struct {
 	Lossy bool
 }
 
+// Prose finds the sentences of messages in one language.
+type Prose struct {
+	// Abbreviations hold full stops that end no sentence. Each is the text up to one or, if it starts with one, from there on.
+	Abbreviations []string
+}
+
 // Sentences yields the sentences of a message. The end of a line ends a sentence.
-func Sentences(message string) iter.Seq[Sentence] {
+func (p Prose) Sentences(message string) iter.Seq[Sentence] {
 	return func(yield func(Sentence) bool) {
 		for line := range strings.FieldsFuncSeq(message, IsLineBreak) {
 			s := Sentence{Opens: true}
 			line, s.Lossy = unmark(Line(line))
 			s.Bullet, line = cutBullet(line)
 			for first := true; line != "" || first && s.Lossy; first = false {
-				end := sentenceEnd(line)
+				end := p.sentenceEnd(line)
 				s.Text, s.Opens = line[:end], first
 				if !yield(s) {
 					return
@@ -49,11 +55,12 @@ func cutBullet(line string) (bullet, rest string) {
 }
 
 // closers may follow the mark that ends a sentence.
-const closers = "*_`\"')]”’»」』）!！"
+const closers = "*_`\"')]”“’»«」』）!！"
 
-var abbreviations = []string{"e.g.", "i.e.", "incl.", "excl.", "vs.", "approx."}
+// spacedCloser is how French ends a quotation.
+const spacedCloser = " »"
 
-func sentenceEnd(line string) int {
+func (p Prose) sentenceEnd(line string) int {
 	for rest := line; ; {
 		at := strings.IndexAny(rest, ".!?。！？؟")
 		if at < 0 {
@@ -61,25 +68,36 @@ func sentenceEnd(line string) int {
 		}
 		mark, size := utf8.DecodeRuneInString(rest[at:])
 		upToMark := line[:len(line)-len(rest)+at+size]
-		rest = strings.TrimLeft(rest[at+size:], closers+"?？")
-		isShortened := slices.ContainsFunc(abbreviations, func(a string) bool { return strings.HasSuffix(upToMark, a) })
+		rest = strings.TrimLeft(strings.TrimPrefix(rest[at+size:], spacedCloser), closers+"?？")
+		isShortened := mark == '.' && len(upToMark)+len(rest) == len(line) && p.shortens(upToMark, rest)
 		// Chinese and Japanese put no space after a sentence.
-		if rest == "" || rest[0] == ' ' && (!isShortened || len(upToMark)+len(rest) < len(line)) || strings.ContainsRune("。！？", mark) {
+		if rest == "" || rest[0] == ' ' && !isShortened || strings.ContainsRune("。！？", mark) {
 			return len(line) - len(rest)
 		}
 	}
+}
+
+// shortens reports whether the full stop that ends before belongs to an abbreviation.
+func (p Prose) shortens(before, after string) bool {
+	return slices.ContainsFunc(p.Abbreviations, func(abbreviation string) bool {
+		if following, leads := strings.CutPrefix(abbreviation, "."); leads {
+			return strings.HasPrefix(after, following)
+		}
+		earlier, ends := strings.CutSuffix(before, abbreviation)
+		return ends && !strings.ContainsFunc(Tail(earlier, 1), unicode.IsLetter)
+	})
 }
 
 const questionMarks = "?？؟‽"
 
 // Asks reports whether the sentence ends with a question mark.
 func (s Sentence) Asks() bool {
-	return strings.ContainsAny(Tail(strings.TrimRight(s.Text, closers), 1), questionMarks)
+	return strings.ContainsAny(Tail(strings.TrimRight(s.Text, closers+" "), 1), questionMarks)
 }
 
 // Question returns the question of a message, which the call, the read-back and the verdict all go by. It is the
 // last sentence that asks something. One in a list counts only if there is no other, since a list may quote anything.
-func Question(message string) (question Sentence, found bool) {
+func (p Prose) Question(message string) (question Sentence, found bool) {
 	for {
 		// Only lines with a question mark are read, since the message may be 1 MiB.
 		mark := strings.LastIndexAny(message, questionMarks)
@@ -91,7 +109,7 @@ func Question(message string) (question Sentence, found bool) {
 		if end := strings.IndexAny(line, "\r\n"); end >= 0 {
 			line = line[:end]
 		}
-		asking := slices.DeleteFunc(slices.Collect(Sentences(line)), func(s Sentence) bool { return !s.Asks() })
+		asking := slices.DeleteFunc(slices.Collect(p.Sentences(line)), func(s Sentence) bool { return !s.Asks() })
 		if len(asking) > 0 {
 			last := asking[len(asking)-1]
 			if last.Bullet == "" {

@@ -9,6 +9,8 @@ import (
 	"github.com/org/callme-action/internal/plain"
 )
 
+var prose = plain.Prose{Abbreviations: []string{"e.g.", "i.e.", "incl.", "vs.", "z.", "z. B.", ". Mai"}}
+
 func TestQuestion(t *testing.T) {
 	for message, want := range map[string]string{
 		"Ready? Green. **Deploy 2.4?**\nThanks.":             "**Deploy 2.4?**",
@@ -21,7 +23,7 @@ func TestQuestion(t *testing.T) {
 		"Deploy?" + strings.Repeat("!", 1<<20) + "x":         "",
 		"See https://x.example/a?b=1 and deploy":             "",
 	} {
-		if got, found := plain.Question(message); got.Text != want || found != (want != "") {
+		if got, found := prose.Question(message); got.Text != want || found != (want != "") {
 			t.Errorf("%q asks %q, %t; want %q", message, got.Text, found, want)
 		}
 	}
@@ -30,13 +32,13 @@ func TestQuestion(t *testing.T) {
 func FuzzSentences(f *testing.F) {
 	f.Add("- [ ] <a href='x'>a</a> ~~b~~ :x: [c](d)? e。f\r\n1) <https://g|h>")
 	f.Fuzz(func(t *testing.T, message string) {
-		sentences := slices.Collect(plain.Sentences(message))
+		sentences := slices.Collect(prose.Sentences(message))
 		for _, s := range sentences {
 			if strings.ContainsFunc(s.Text, plain.IsLineBreak) || !utf8.ValidString(s.Text) {
 				t.Errorf("got %q, want one line of text", s.Text)
 			}
 		}
-		question, found := plain.Question(message)
+		question, found := prose.Question(message)
 		if found != slices.ContainsFunc(sentences, plain.Sentence.Asks) || found && !slices.Contains(sentences, question) {
 			t.Errorf("got %v, %t; want one of the sentences that ask in %v", question, found, sentences)
 		}

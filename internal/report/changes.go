@@ -19,6 +19,7 @@ const (
 
 // Changes are the commits between the last run that passed and this one.
 type Changes struct {
+	Language lang.Language
 	Run      github.Run
 	LastPass github.Attempt
 	github.Comparison
@@ -26,15 +27,15 @@ type Changes struct {
 
 // Counts is all that may be spoken, since outsiders write commits. It names the run, which may have deployed nothing.
 func (c Changes) Counts() string {
-	say := lang.English.Say
+	say := c.Language.Say
 	since := strconv.Itoa(c.LastPass.Number)
 	sentences := []string{c.GoesBack()}
 	if c.Ahead > 0 {
-		people := counted(max(c.people(), 1), lang.OnePerson, lang.People)
+		people := say(lang.People, strconv.Itoa(max(c.people(), 1)))
 		if len(c.Commits) < c.Ahead {
 			people = say(lang.AtLeast, people)
 		}
-		sentences = append(sentences, say(lang.CommitsSince, counted(c.Ahead, lang.OneCommit, lang.Commits), people, since))
+		sentences = append(sentences, say(lang.CommitsSince, c.commits(c.Ahead), people, since))
 	}
 	return cmp.Or(plain.Line(strings.Join(sentences, " ")), say(lang.NoCommitsSince, since))
 }
@@ -44,15 +45,10 @@ func (c Changes) GoesBack() string {
 	if c.Behind == 0 {
 		return ""
 	}
-	return lang.English.Say(lang.GoesBack, counted(c.Behind, lang.OneCommit, lang.Commits), strconv.Itoa(c.LastPass.Number))
+	return c.Language.Say(lang.GoesBack, c.commits(c.Behind), strconv.Itoa(c.LastPass.Number))
 }
 
-func counted(n int, one, many lang.Line) string {
-	if n == 1 {
-		return lang.English.Say(one)
-	}
-	return lang.English.Say(many, strconv.Itoa(n))
-}
+func (c Changes) commits(count int) string { return c.Language.Say(lang.Commits, strconv.Itoa(count)) }
 
 func (c Changes) people() int {
 	people := map[string]bool{}
@@ -69,7 +65,7 @@ func (c Changes) Text(scrub func(string) string) string {
 	hasNewest := len(c.Commits) == c.Ahead || len(c.Commits) > 0 && c.Commits[len(c.Commits)-1].SHA == c.Run.Commit
 	for _, commit := range slices.Backward(c.Commits[max(len(c.Commits)-mostSubjects, 0):]) {
 		subject, _, _ := strings.Cut(commit.Commit.Message, "\n")
-		subject = message.Unlink(scrub(plain.Line(subject)), lang.English.Say(lang.Link))
+		subject = message.Unlink(scrub(plain.Line(subject)), c.Language.Say(lang.Link))
 		if hasNewest {
 			all = append(all, "- "+plain.Clip(subject, longestSubject))
 		}

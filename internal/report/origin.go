@@ -11,9 +11,9 @@ import (
 )
 
 // Origin says who started a run, on which branch and commit. It is "" outside a workflow.
-func Origin(run github.Run) string {
+func Origin(run github.Run, l lang.Language) string {
 	const shortHash = 7
-	say := lang.English.Say
+	say := l.Say
 	if run.StartedBy == "" && run.Commit == "" {
 		return ""
 	}

@@ -21,6 +21,7 @@ type Query struct {
 	Filter    Filter
 	// MinFailures is how many runs must fail in a row to be news.
 	MinFailures int
+	Language    lang.Language
 }
 
 // LooksBack reports whether the run is compared with others.
@@ -38,6 +39,7 @@ type Report struct {
 	// Warnings say why the report may say less than it could.
 	Warnings []string
 
+	language lang.Language
 	run      github.Run
 	jobs     []github.Job
 	failures []failure
@@ -71,12 +73,12 @@ func (r Report) Source(job github.Job, isShown bool) string {
 	if isShown && len(r.failures) == 1 {
 		return ""
 	}
-	return lang.English.Say(lang.FromLogOf, withoutMiddle(plain.Line(job.Name)))
+	return r.language.Say(lang.FromLogOf, withoutMiddle(plain.Line(job.Name)))
 }
 
 // Unknowable is the report on a run that cannot even be identified.
-func Unknowable(run github.Run, err error) Report {
-	return Report{run: run, Warnings: []string{incomplete + err.Error()}}
+func Unknowable(q Query, err error) Report {
+	return Report{language: q.Language, run: q.Run, Warnings: []string{incomplete + err.Error()}}
 }
 
 const incomplete = "The run's result may be incomplete: "
@@ -92,7 +94,7 @@ func Assess(q Query, facts Facts) (Report, []LookUp) {
 	if q.LooksBack() && len(a.missing) > 0 {
 		a.askForHistory() // It is asked for now, so that it comes with the jobs and not after them.
 	}
-	r := Report{Result: now.result, run: q.Run, failures: now.failures, jobs: a.ownJobs()}
+	r := Report{Result: now.result, language: q.Language, run: q.Run, failures: now.failures, jobs: a.ownJobs()}
 	var historyErr error
 	if q.LooksBack() {
 		historyErr = a.compare(now, &r)

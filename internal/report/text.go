@@ -21,7 +21,7 @@ func (r Report) News() string { return plain.JoinLines(r.headline(), r.failedJob
 func (r Report) Link() string { return r.run.Link() }
 
 func (r Report) headline() string {
-	say := lang.English.Say
+	say := r.language.Say
 	return say(r.verb(), cmp.Or(short(r.run.Workflow), say(lang.UnnamedWorkflow)), r.place())
 }
 
@@ -45,7 +45,7 @@ func (r Report) verb() lang.Line {
 }
 
 func (r Report) place() string {
-	say := lang.English.Say
+	say := r.language.Say
 	into, queuedPullRequest, queued := r.run.MergeQueue()
 	switch branch := short(r.run.Branch); {
 	case branch == "":
@@ -62,7 +62,7 @@ func (r Report) place() string {
 }
 
 func (r Report) failedJobs() string {
-	say := lang.English.Say
+	say := r.language.Say
 	if len(r.failures) == 0 {
 		return ""
 	}
@@ -73,7 +73,7 @@ func (r Report) failedJobs() string {
 	}
 	names = shortenApart(names)
 	for i, f := range named {
-		names[i] = f.describe(cmp.Or(names[i], say(lang.UnnamedJob)))
+		names[i] = f.describe(cmp.Or(names[i], say(lang.UnnamedJob)), r.language)
 	}
 	list := strings.Join(names, "; ")
 	if others := len(r.failures) - len(named); others > 0 {
@@ -82,8 +82,8 @@ func (r Report) failedJobs() string {
 	return say(lang.FailedJobs, list)
 }
 
-func (f failure) describe(job string) string {
-	say := lang.English.Say
+func (f failure) describe(job string, l lang.Language) string {
+	say := l.Say
 	if f.step != "" {
 		job = say(lang.JobAtStep, job, short(f.step))
 	}
@@ -99,7 +99,7 @@ func (f failure) describe(job string) string {
 
 // historyLine says how the run stands among the others.
 func (r Report) historyLine() string {
-	say := lang.English.Say
+	say := r.language.Say
 	count := strconv.Itoa(r.streak)
 	if r.streakGoesOn {
 		count = say(lang.AtLeast, count)

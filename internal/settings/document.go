@@ -2,6 +2,7 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"strings"
 
@@ -21,8 +22,8 @@ type Document struct {
 }
 
 // ReadDocument reads what a program or an editor wrote. Its error reads as the end of a sentence about the source.
-func ReadDocument(source io.Reader) (Document, error) {
-	d := Document{ends: &plain.Ends{}, digester: &digest.Reader{}}
+func ReadDocument(source io.Reader, l lang.Language) (Document, error) {
+	d := Document{ends: &plain.Ends{}, digester: &digest.Reader{Language: l}}
 	return d, plain.Copy(io.MultiWriter(d.ends, d.digester), source)
 }
 
@@ -83,25 +84,27 @@ func (c *checker) attach(d Document) {
 	case isPlan:
 		q.Message, q.Detail, _ = strings.Cut(text, "\n") // The addresses are no part of the question.
 		if c.is(Approve) {
-			q.Message += "\n" + questionAround(c.Detail.Text)
+			own := questionAround(c.Detail.Text, q.Language)
+			q.Message += "\n" + cmp.Or(own, q.Language.Say(lang.GoAheadWithPlan))
+			q.MessageIsLines = own == ""
 		}
 	default:
-		q.Message = text
+		q.Message, q.MessageIsLines = text, false
 	}
 }
 
-// questionAround returns what a file asks beside its plan. The plan's own values are indented, and are passed over.
-func questionAround(plan string) string {
+// questionAround returns what a file asks beside its plan, or "". The plan's own values are indented, and are passed over.
+func questionAround(plan string, l lang.Language) string {
 	var margin strings.Builder
 	for line := range strings.Lines(plan) {
 		if !strings.HasPrefix(line, " ") && !strings.Contains(line, " = ") {
 			margin.WriteString(line)
 		}
 	}
-	if question, found := plain.Question(margin.String()); found && question.Bullet == "" {
+	if question, found := l.Prose().Question(margin.String()); found && question.Bullet == "" {
 		return question.Text
 	}
-	return lang.English.Say(lang.GoAheadWithPlan)
+	return ""
 }
 
 // shower reads a long file again, so that the log gets its middle too without it ever being in memory.

@@ -33,7 +33,7 @@ func (c *checker) messageFile(path string) {
 	default:
 		c.Warnings = append(c.Warnings, fmt.Sprintf("The message goes without its file, because message_file %v.", err))
 		// With no message either, the run report takes the message's place.
-		if line := lang.English.Say(whyNoFile(err)); q.Message != "" || inAWorkflow {
+		if line := q.Language.Say(whyNoFile(err)); q.Message != "" || inAWorkflow {
 			q.Detail = message.Join(q.Detail, line)
 		} else {
 			q.Message = line
@@ -53,7 +53,7 @@ func (c *checker) readFile(path string) (Document, error) {
 	if c.is(Approve) {
 		source = io.TeeReader(file, hash)
 	}
-	document, err := ReadDocument(source)
+	document, err := ReadDocument(source, c.Question.Language)
 	document.reread = open
 	c.Detail.SHA256 = hex.EncodeToString(hash.Sum(nil))
 	return document, err

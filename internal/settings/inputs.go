@@ -30,7 +30,7 @@ type Inputs struct {
 	CallWait            string `env:"CALL_WAIT" modes:"call approve" fronts:"action command mcp" unset:"120" help:"Time for one person to answer and finish, from 30 to 300 seconds. In approve, 0 asks by text only"`
 	ReplyWait           string `env:"REPLY_WAIT" modes:"text call approve" fronts:"action command mcp" unset:"300 in approve or with choices, else 0" help:"Time to wait for typed replies once everyone has been tried, up to 6 hours"`
 	Timeout             string `env:"TIMEOUT" fronts:"action command mcp" unset:"30" help:"Time for one ordinary request with its retries, up to 1 hour. One attempt gets a third. A text gets four times as long"`
-	Language            string `env:"LANGUAGE" modes:"call approve" fronts:"action command mcp" help:"The language to speak, passed on to the service. The prompts around the message are in English"`
+	Language            string `env:"LANGUAGE" fronts:"action command mcp" unset:"English" help:"The language that a phone speaks and shows, and that answers are judged in: en, de, es, fr or pt, with or without a region. Any other picks only the voice"`
 	SessionToken        string `env:"SESSION_TOKEN" modes:"text call" secret:"token" help:"Keeps texts and plain calls in one thread across runs. Keep it secret"`
 	Choices             string `env:"CHOICES" modes:"call" help:"Up to 9 options of 80 characters to read out. The one picked becomes choice"`
 	MinApprovals        string `env:"MIN_APPROVALS" modes:"approve" fronts:"action command mcp" unset:"1" help:"How many different people must say yes"`
@@ -104,6 +104,7 @@ func (f Field) TakenBy(front Front) bool {
 
 // Hide teaches secrets every number and token in the inputs, whether or not they are valid.
 func (in *Inputs) Hide(secrets *fence.Secrets) {
+	secrets.AddLanguage(in.Language)
 	for _, field := range in.Fields() {
 		switch field.tag.Get("secret") {
 		case "numbers":

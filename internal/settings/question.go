@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/org/callme-action/internal/ask"
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/plain"
 	"github.com/org/callme-action/internal/verdict"
 	"github.com/org/callme-action/notify"
@@ -24,7 +25,7 @@ func (c *checker) choices() {
 		return
 	}
 	c.check("choices", err)
-	c.Question.Choices, err = verdict.NewChoices(options)
+	c.Question.Choices, err = verdict.NewChoices(options, c.Question.Language)
 	c.check("choices", err)
 }
 
@@ -110,21 +111,40 @@ func (c *checker) phrases() {
 	c.check("approve_words", err)
 	q.RejectWords, err = parsePhrases(c.in.RejectWords)
 	c.check("reject_words", err)
-	if len(q.ApproveWords) == 0 {
-		return
-	}
-	judge := verdict.New(verdict.Question{RejectWords: q.RejectWords})
+	c.warnOfAnUnknownLanguage()
 	for i, phrase := range q.ApproveWords {
-		if err := judge.CheckApproval(phrase); err != nil {
-			c.refuse("approve_words", fmt.Sprintf("entry %d %v; remove it", i+1, err))
-		}
+		c.checkApproval(i+1, phrase)
+	}
+}
+
+// checkApproval refuses a phrase only if English does too, since a team may have chosen it for the English prompts.
+func (c *checker) checkApproval(position int, phrase string) {
+	q := c.Question
+	objection := func(l lang.Language) error {
+		return verdict.New(verdict.Question{Language: l, RejectWords: q.RejectWords}).CheckApproval(phrase)
+	}
+	switch err := objection(q.Language); {
+	case err == nil:
+	case objection(lang.English) != nil:
+		c.refuse("approve_words", fmt.Sprintf("entry %d %v; remove it", position, err))
+	default:
+		c.Warnings = append(c.Warnings, fmt.Sprintf("approve_words entry %d %v in this language, and yet it approves. Check that you mean it.", position, err))
+	}
+}
+
+func (c *checker) warnOfAnUnknownLanguage() {
+	if q := c.Question; !q.Language.IsShipped() && len(q.RejectWords) == 0 {
+		c.Warnings = append(c.Warnings, "language is not one of "+lang.Codes()+", so a no in it may not be understood, and someone else could "+
+			"then approve. Give its ways to say no as reject_words, and its ways to say yes as approve_words.")
 	}
 }
 
 // ParseJudge checks only the inputs that bear on the verdict.
-func ParseJudge(in Inputs, question string) (*verdict.Judge, error) {
+func ParseJudge(in Inputs, question string) (judge *verdict.Judge, warnings []string, err error) {
 	c := checker{in: in}
+	q := &c.Question
+	q.Language = lang.Parse(in.Language)
 	c.phrases()
-	asked := verdict.Question{Message: question, ApproveWords: c.Question.ApproveWords, RejectWords: c.Question.RejectWords}
-	return verdict.New(asked), errors.Join(c.faults...)
+	asked := verdict.Question{Message: question, Language: q.Language, ApproveWords: q.ApproveWords, RejectWords: q.RejectWords}
+	return verdict.New(asked), c.Warnings, errors.Join(c.faults...)
 }

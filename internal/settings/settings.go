@@ -12,6 +12,7 @@ import (
 	"github.com/org/callme-action/fence"
 	"github.com/org/callme-action/internal/ask"
 	"github.com/org/callme-action/internal/github"
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/plain"
 	"github.com/org/callme-action/internal/report"
 	"github.com/org/callme-action/notify"
@@ -124,6 +125,8 @@ func ParseService(in Inputs, getenv func(string) string) (Service, error) {
 func newChecker(in Inputs, getenv func(string) string) *checker {
 	c := &checker{in: in, getenv: getenv}
 	c.Report.Run = github.Current(getenv)
+	c.Question.Language = lang.Parse(in.Language)
+	c.Report.Language = c.Question.Language
 	return c
 }
 
@@ -178,9 +181,9 @@ func (c *checker) message() {
 		return
 	}
 	q := &c.Question
-	q.Link, q.Language = c.Report.Run.Link(), plain.Line(c.in.Language)
+	q.Link = c.Report.Run.Link()
 	if c.is(Approve) {
-		q.Origin = report.Origin(c.Report.Run.WithPullRequest())
+		q.Origin = report.Origin(c.Report.Run.WithPullRequest(), q.Language)
 	}
 	if len(c.in.Message) > plain.LargestText {
 		c.refuse("message", "is over 1 MiB; put it in a file, and give that as message_file")
@@ -188,6 +191,7 @@ func (c *checker) message() {
 	if plain.Line(c.in.Message) != "" {
 		q.Message = c.in.Message
 	}
+	q.MessageIsLines = q.Message == ""
 	if c.piped != nil {
 		c.attach(*c.piped)
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/org/callme-action/internal/lang"
 )
 
 // MostChoices is as many options as anyone can keep in mind on a call.
@@ -23,14 +25,14 @@ type Choices struct {
 }
 
 // NewChoices refuses options that could not be told apart.
-func NewChoices(options []string) (Choices, error) {
+func NewChoices(options []string, l lang.Language) (Choices, error) {
 	if len(options) > MostChoices {
 		return Choices{}, fmt.Errorf("has %d options; give at most %d", len(options), MostChoices)
 	}
 	if len(options) == 0 {
 		return Choices{}, nil // A call without choices does not pay for the vocabulary.
 	}
-	v := english()
+	v := vocabularyOf(l)
 	c := Choices{Options: options, Numbered: len(options) > 1}
 	var names []string
 	for i, option := range options {
@@ -42,14 +44,14 @@ func NewChoices(options []string) (Choices, error) {
 		}
 		names = append(names, name)
 		c.Numbered = c.Numbered && !slices.ContainsFunc(words, v.isPlace)
-		c.acknowledges = len(options) == 1 && v.acknowledgements.longest(words) == len(words)
+		c.acknowledges = len(options) == 1 && v.acknowledgements.holds(words)
 		last := len(words) - 1 // The last word is no article, even in "plan a".
 		bare := withoutPauses(v.articles.remove(words[:last]))
 		c.spellings = append(c.spellings, []string{name, strings.Join(bare, "") + words[last]})
 	}
 	for i := range c.spellings {
 		if c.Numbered {
-			c.spellings[i] = append(c.spellings[i], strconv.Itoa(i+1), v.cardinals[i], v.ordinals[i], v.ordinals[i]+v.cardinals[0])
+			c.spellings[i] = append(c.spellings[i], v.namesOfPlace(i)...)
 		}
 	}
 	return c, nil
@@ -57,7 +59,18 @@ func NewChoices(options []string) (Choices, error) {
 
 func (v *vocabulary) isPlace(word string) bool {
 	isDigit := len(word) == 1 && '1' <= word[0] && word[0] <= '9'
-	return isDigit || slices.Contains(v.cardinals, word) || slices.Contains(v.ordinals, word)
+	return isDigit || slices.ContainsFunc(slices.Concat(v.cardinals, v.ordinals), func(s set) bool { return s.has(word) })
+}
+
+// namesOfPlace returns the ways to name an option by its place, without spaces.
+func (v *vocabulary) namesOfPlace(index int) []string {
+	names := []string{strconv.Itoa(index + 1)}
+	for _, phrases := range []set{v.cardinals[index], v.ordinals[index]} {
+		for phrase := range phrases.all() {
+			names = append(names, strings.Join(phrase, ""))
+		}
+	}
+	return names
 }
 
 // Pick returns the one option that an answer names, with nothing else of substance beside it.

@@ -73,30 +73,36 @@ type pattern struct {
 type grammar struct {
 	byWord   map[string][]pattern
 	byOwnSet [ownSetCount][]pattern
+	// known holds every word of every pattern.
+	known map[string]bool
 }
 
-func parseGrammar(l *lang.Language, sets map[string]set) grammar {
-	g := grammar{byWord: map[string][]pattern{}}
+func (v *vocabulary) parseGrammar(l lang.Language) grammar {
+	g := grammar{byWord: map[string][]pattern{}, known: map[string]bool{}}
 	for r := approve; r < roleCount; r++ {
-		for item := range items(l.Section(sections[r])...) {
-			g.add(pattern{r, parseSlots(item, sets)})
+		for _, item := range l.Items(sections[r]) {
+			p := pattern{r, v.parseSlots(item)}
+			g.add(p)
+			for _, s := range p.slots {
+				s.phrases.markWords(g.known)
+			}
 		}
 	}
 	return g
 }
 
-func parseSlots(text string, sets map[string]set) (slots []slot) {
+func (v *vocabulary) parseSlots(text string) (slots []slot) {
 	for field := range strings.FieldsSeq(text) {
 		name, optional := strings.CutSuffix(field, "?")
-		s := slot{phrases: sets[name], optional: optional}
+		s := slot{phrases: v.sets[name], optional: optional}
 		switch {
 		case s.phrases != nil:
 		case strings.HasPrefix(name, "$"):
 			s.own = ownSet(slices.Index(ownSetNames[:], name))
 		default:
 			s.phrases = set{}
-			for word := range strings.SplitSeq(name, "|") {
-				s.phrases.add(word)
+			for written := range strings.SplitSeq(name, "|") {
+				s.phrases.add(v.spell(nil, written)...)
 			}
 		}
 		slots = append(slots, s)
@@ -113,10 +119,8 @@ func (s set) addAll(start []string, slots []slot) {
 	if slots[0].optional {
 		s.addAll(start, slots[1:])
 	}
-	for _, phrases := range slots[0].phrases {
-		for _, phrase := range phrases {
-			s.addAll(slices.Concat(start, phrase), slots[1:])
-		}
+	for phrase := range slots[0].phrases.all() {
+		s.addAll(slices.Concat(start, phrase), slots[1:])
 	}
 }
 

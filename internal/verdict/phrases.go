@@ -1,6 +1,9 @@
 package verdict
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // A set holds phrases by their first word.
 type set map[string][][]string
@@ -8,6 +11,27 @@ type set map[string][][]string
 func (s set) add(phrase ...string) {
 	if len(phrase) > 0 {
 		s[phrase[0]] = append(s[phrase[0]], phrase)
+	}
+}
+
+// all yields the phrases in no particular order.
+func (s set) all() iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		for _, phrases := range s {
+			for _, phrase := range phrases {
+				if !yield(phrase) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s set) markWords(words map[string]bool) {
+	for phrase := range s.all() {
+		for _, word := range phrase {
+			words[word] = true
+		}
 	}
 }
 
@@ -52,6 +76,9 @@ func coversLoosely(phrase, words []string) int {
 	}
 	return at
 }
+
+// holds reports whether the words are one of the phrases, with nothing more.
+func (s set) holds(words []string) bool { return len(words) > 0 && s.longest(words) == len(words) }
 
 func (s set) has(word string) bool { return s.longest([]string{word}) > 0 }
 

@@ -30,7 +30,7 @@ type request struct {
 const longestContext = 20_000
 
 func (v *vocabulary) readRequest(message string) request {
-	asked, hasQuestion := plain.Question(message)
+	asked, hasQuestion := v.prose.Question(message)
 	whole := len(message) <= longestContext
 	if !whole {
 		message = cmp.Or(asked.Text, plain.Tail(message, longestSentence))
@@ -156,7 +156,7 @@ func lastIndex(sentences []sentence, fits func(sentence) bool) int {
 }
 
 func (v *vocabulary) readSentences(message string) (sentences []sentence) {
-	for s := range plain.Sentences(message) {
+	for s := range v.prose.Sentences(message) {
 		sentences = append(sentences, v.readSentence(s))
 	}
 	return sentences

@@ -12,12 +12,24 @@ func (heard *roles) any(wanted ...role) bool {
 	return slices.ContainsFunc(wanted, func(r role) bool { return heard[r] })
 }
 
+func (heard *roles) only(allowed ...role) bool {
+	for r, isHeard := range heard {
+		if isHeard && !slices.Contains(allowed, role(r)) {
+			return false
+		}
+	}
+	return true
+}
+
 // roles covers an answer with phrases, from left to right.
 func (j *Judge) roles(answer []string) (heard roles) {
 	words := slices.Concat([]string{pause}, answer, []string{end})
 	var current clause
 	for i := 0; i < len(words); {
 		r, length := j.next(words[i:], &j.own)
+		if j.isOwnApproval(words[i : i+length]) {
+			r = approve
+		}
 		if r == onward && !j.goesForward() && j.endsWithRequest(words[i:i+length]) {
 			r = echo // To "Delete it. Proceed?", "proceed" only says the question back.
 		}
@@ -39,6 +51,12 @@ func (j *Judge) roles(answer []string) (heard roles) {
 		}
 	}
 	return heard
+}
+
+// isOwnApproval lets a team's phrase outrank a pattern that is longer only by its pauses.
+func (j *Judge) isOwnApproval(phrase []string) bool {
+	own := j.own[approveWords]
+	return len(own) > 0 && !slices.Contains(phrase, query) && own.holds(withoutPauses(phrase))
 }
 
 func (j *Judge) endsWithRequest(phrase []string) bool {

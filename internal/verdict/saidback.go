@@ -5,18 +5,14 @@ import "slices"
 // An action is a group of words that people use for one another.
 type action struct {
 	kind         kind
-	verbs, nouns [][]string
+	verbs, nouns set
 }
 
 // actionAt returns the action with which words begin, and how many of them name it.
 func (v *vocabulary) actionAt(words []string) (named *action, length int) {
 	for i, a := range v.actions {
-		for _, phrases := range [][][]string{a.verbs, a.nouns} {
-			for _, phrase := range phrases {
-				if n := covers(phrase, words); n > length {
-					named, length = &v.actions[i], n
-				}
-			}
+		if n := max(a.verbs.longest(words), a.nouns.longest(words)); n > length {
+			named, length = &v.actions[i], n
 		}
 	}
 	if named != nil || len(words) < 3 || !v.pronouns.has(words[1]) {
@@ -56,11 +52,12 @@ func (s sentence) request() request {
 func (b saidBack) addAction(v *vocabulary, a action, target []string, kind kind) {
 	object := target[:v.partEnd(target, 0)]
 	things := v.waysToName(object)
+	names := slices.AppendSeq(slices.Collect(a.verbs.all()), a.nouns.all())
 	for _, place := range v.places(target[len(object):]) {
-		for _, verb := range a.verbs {
+		for verb := range a.verbs.all() {
 			b.addVerb(v, verb, things, place)
 		}
-		for _, noun := range slices.Concat(a.verbs, a.nouns) {
+		for _, noun := range names {
 			b.nouns.add(slices.Concat(noun, place)...)
 			for _, thing := range things {
 				b.nouns.add(slices.Concat(noun, thing, place)...)
@@ -81,20 +78,28 @@ func (b saidBack) addVerb(v *vocabulary, verb []string, things [][]string, place
 	if len(place) == 0 {
 		b.acts.add(verb...)
 	} else {
-		b.echoes.add(slices.Concat(verb, place)...)
+		v.addInEitherOrder(b.echoes, verb, place)
 	}
 	for pronoun := range v.pronouns {
-		b.acts.add(slices.Concat(verb, []string{pronoun}, place)...)
+		v.addInEitherOrder(b.acts, verb, slices.Concat([]string{pronoun}, place))
 		b.acts.add(slices.Concat(verb[:1], []string{pronoun}, verb[1:], place)...)
 	}
 	for _, thing := range things {
-		b.echoes.add(slices.Concat(verb, thing, place)...)
+		v.addInEitherOrder(b.echoes, verb, slices.Concat(thing, place))
+	}
+}
+
+// addInEitherOrder puts the verb first and, if the language allows that, last.
+func (v *vocabulary) addInEitherOrder(phrases set, verb, rest []string) {
+	phrases.add(slices.Concat(verb, rest)...)
+	if v.verbLast {
+		phrases.add(slices.Concat(rest, verb)...)
 	}
 }
 
 // addUnknownVerb takes the clause whole, and its first word with a pronoun: "truncate it".
 func (b saidBack) addUnknownVerb(v *vocabulary, clause []string) {
-	b.echoes.add(clause...)
+	v.addInEitherOrder(b.echoes, clause[:1], clause[1:])
 	if v.byWord[clause[0]] != nil || !v.articles.has(clause[1]) {
 		return
 	}

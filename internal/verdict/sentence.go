@@ -46,9 +46,9 @@ func (v *vocabulary) readSentence(written plain.Sentence) sentence {
 	}
 
 	start := len(clauses) - 1
-	s.clause = v.withoutLeadIns(clauses[start])
+	s.clause = v.withoutLeadIns(v.withVerbFirst(clauses[start]))
 	for i, clause := range slices.Backward(clauses) {
-		named, fromAction, length := v.findAction(clause)
+		named, fromAction, length := v.findAction(v.withVerbFirst(clause))
 		if named != nil && v.isSimple(fromAction[length:], clauses[i+1:]) {
 			start, s.named = i, named
 			s.clause = slices.Concat(append([][]string{fromAction}, clauses[i+1:]...)...)
@@ -188,7 +188,7 @@ func (v *vocabulary) mayAsk(clause []string) bool {
 	if v.reports.within(clause) || v.labels.longest(clause) > 0 || v.isGoodNews(clause) {
 		return false
 	}
-	named, _ := v.actionAt(clause)
+	named, _ := v.actionAt(v.withVerbFirst(clause))
 	isOneName := len(withoutSymbols(clause)) == 1 || slices.Contains(clause, "/")
 	return named != nil && named.kind != goesForward || named == nil && !isOneName
 }
@@ -259,8 +259,7 @@ func (v *vocabulary) offersAlternatives(clause []string) bool {
 
 func (v *vocabulary) isLabel(text string) bool {
 	label, _, found := strings.Cut(text, ":")
-	words := withoutPauses(v.split(label))
-	return found && len(words) > 0 && v.labels.longest(words) == len(words)
+	return found && v.labels.holds(withoutPauses(v.split(label)))
 }
 
 func (v *vocabulary) isGoodNews(words []string) bool {

@@ -7,8 +7,10 @@ package verdict
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/org/callme-action/internal/guard"
+	"github.com/org/callme-action/internal/lang"
 )
 
 // A Verdict is what an answer means. The zero Verdict is Unclear.
@@ -49,7 +51,8 @@ const (
 
 // A Question is all that a verdict depends on, besides the answer.
 type Question struct {
-	Message string
+	Message  string
+	Language lang.Language
 	// ApproveWords and RejectWords are a team's own ways to say yes and no.
 	ApproveWords, RejectWords []string
 	// Names are of the people asked, who may say them in a greeting.
@@ -63,13 +66,16 @@ type Judge struct {
 	own         ownSets
 	rejectWords set
 	request     string
+	// neighbours returns a judge for each of the other languages.
+	neighbours func() []*Judge
 }
 
 // New returns a judge of answers to q.
 func New(q Question) *Judge {
-	v := english()
+	v := vocabularyOf(q.Language)
 	asked := v.readRequest(q.Message)
 	return &Judge{
+		neighbours:  sync.OnceValue(func() []*Judge { return neighboursOf(q.Language, asked.kind) }),
 		vocabulary:  v,
 		kind:        asked.kind,
 		request:     asked.words,
@@ -97,8 +103,14 @@ func (j *Judge) Request() string { return j.request }
 
 // Read returns what one answer means.
 func (j *Judge) Read(answer string) Reading {
-	heard := j.roles(j.split(answer))
+	words := j.split(answer)
+	heard := j.roles(words)
 	r := Reading{Verdict: j.verdict(heard)}
+	if j.mayBeForeign(words, heard) {
+		if foreign, isPlain := j.readAsForeign(answer); isPlain {
+			return foreign
+		}
+	}
 	if r.Verdict != Approved {
 		r.Remark = j.isRemark(heard)
 	}

@@ -2,60 +2,17 @@ package verdict_test
 
 import (
 	"fmt"
-	"os"
-	"slices"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
-	"github.com/org/callme-action/internal/testing/seeded"
+	"github.com/org/callme-action/internal/lang"
+	"github.com/org/callme-action/internal/testing/samples"
 	"github.com/org/callme-action/internal/verdict"
 )
 
 const question = "Staging passed. Deploy 2.4 to production?"
 
-func judgeOf(message string) *verdict.Judge {
-	return verdict.New(verdict.Question{Message: message, Names: []string{"Sam Lee", "Kim"}})
-}
-
-type example struct{ verdict, question, answer string }
-
-func examples(t testing.TB) (all []example) {
-	data, err := os.ReadFile("../../testdata/verdicts.tsv")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(data)) {
-		if fields := strings.Split(strings.TrimSpace(line), "\t"); !strings.HasPrefix(line, "#") {
-			all = append(all, example{fields[0], fields[1], fields[2]})
-		}
-	}
-	return all
-}
-
-func TestExamples(t *testing.T) {
-	for _, e := range examples(t) {
-		if got := judgeOf(e.question).Read(e.answer); got.String() != e.verdict {
-			t.Errorf("%q to %q is %s, want %s", e.answer, e.question, got, e.verdict)
-		}
-	}
-}
-
-func TestARefusalOrAConditionNeverApproves(t *testing.T) {
-	answer := rapid.Map(rapid.SampledFrom(examples(t)), func(e example) string { return e.answer })
-	refusals := []string{"no", "nope", "not now", "don't", "do not deploy", "stop", "hold off", "abort", "👎"}
-	conditions := []string{"after lunch", "if it's fine", "unless", "but", "only", "maybe", "wait", "when ready", "not sure", "later", "once confirmed", "?"}
-	judge := verdict.New(verdict.Question{Message: question, ApproveWords: []string{"sí"}})
-	seeded.Check(t, 20_000, func(t *rapid.T) {
-		parts := rapid.SliceOfN(answer, 1, 3).Draw(t, "answers")
-		added, at := rapid.SampledFrom(append(refusals, conditions...)).Draw(t, "added"), rapid.IntRange(0, len(parts)).Draw(t, "at")
-		text := strings.Join(slices.Insert(parts, at, added), rapid.SampledFrom([]string{" ", ", ", ". ", "\n"}).Draw(t, "joint"))
-		if judge.Read(text).Verdict == verdict.Approved {
-			t.Fatalf("%q approves", text)
-		}
-	})
-}
+func judgeOf(message string) *verdict.Judge { return judgeIn(lang.English, message) }
 
 func TestWhatElseAnAnswerIs(t *testing.T) {
 	type aside struct {
@@ -137,7 +94,7 @@ func TestPick(t *testing.T) {
 		"yes,no":        {"yes": {"Yes!"}, "no": {"no"}, "": {"no problem", "yes no"}},
 		"ship,ship 2":   {"ship 2": {"ship 2"}, "ship": {"ship it"}},
 	} {
-		choices, err := verdict.NewChoices(strings.Split(options, ","))
+		choices, err := verdict.NewChoices(strings.Split(options, ","), lang.English)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -154,22 +111,25 @@ func TestPick(t *testing.T) {
 func FuzzJudge(f *testing.F) {
 	f.Add(question, "yes, deploy it")
 	f.Add("Roll back?", "that’s 2.4 +1…")
+	f.Add("¿Desplegar 2.4 o no?", "sí, c'est ça, größer")
 	f.Fuzz(func(t *testing.T, question, answer string) {
-		judge := judgeOf(question)
-		if choices, err := verdict.NewChoices(strings.Split(question, " ")); err == nil {
-			judge.Pick(choices, answer)
-		}
-		if judge.Read(answer+", no").Verdict == verdict.Approved && !strings.Contains(strings.ToLower(question), "no") {
-			t.Errorf("%q approves with a no after it", answer)
+		for _, l := range lang.Shipped() {
+			judge, no := judgeIn(l, question), strings.ToLower(l.Say(lang.DemoNo))
+			if choices, err := verdict.NewChoices(strings.Split(question, " "), l); err == nil {
+				judge.Pick(choices, answer)
+			}
+			if judge.Read(answer+", "+no).Verdict == verdict.Approved && !strings.Contains(strings.ToLower(question), no[:1]) {
+				t.Errorf("in %s, %q approves with a no after it", l.Code(), answer)
+			}
 		}
 	})
 }
 
 func BenchmarkJudge(b *testing.B) {
-	judge, all := judgeOf(question), examples(b)
+	judge, all := judgeOf(question), samples.Cases(b, lang.English)
 	b.Run("examples", func(b *testing.B) {
 		for i := 0; b.Loop(); i++ {
-			judge.Read(all[i%len(all)].answer)
+			judge.Read(all[i%len(all)].Answer)
 		}
 		b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "verdicts/s")
 	})

@@ -1,104 +1,87 @@
 package verdict
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/org/callme-action/internal/lang"
+	"github.com/org/callme-action/internal/plain"
 )
 
 // A vocabulary is a language's words, ready for matching. The language's file says what each list is for.
 type vocabulary struct {
-	spellings map[string][]string
-	endings   [][2]string
+	spelling
+	prose plain.Prose
+	sets  map[string]set
 
 	grammar
 	acknowledgements, choosing, openers set
-	cardinals, ordinals                 []string
+	cardinals, ordinals                 []set
 
+	verbLast                                                                                                  bool
 	actions                                                                                                   []action
 	undoing, leadIns, goAheads, modifiers, approvingVerbs, frames, bareVerbs, tags, reports, goodNews, labels set
 	negations, objections, alternatives                                                                       set
 	articles, pronouns, prepositions, conjunctions                                                            set
 }
 
-// english is parsed on first use, so that a plain text does not pay for it.
-var english = sync.OnceValue(func() *vocabulary { return newVocabulary(lang.English) })
-
-func newVocabulary(l *lang.Language) *vocabulary {
-	sets := parseSets(l.Section("sets"))
-	list := func(section string) set { return expand(l.Section(section), sets) }
-	v := &vocabulary{
-		spellings: map[string][]string{},
-		grammar:   parseGrammar(l, sets),
-
-		acknowledgements: list("acknowledgements"), choosing: list("choosing"), openers: list("openers"),
-		cardinals: slices.Collect(items(l.Section("cardinals")...)), ordinals: slices.Collect(items(l.Section("ordinals")...)),
-
-		actions: slices.Concat(
-			parseActions(l.Section("forward actions"), goesForward),
-			parseActions(l.Section("halting actions"), halts),
-			parseActions(l.Section("other actions"), other),
-		),
-		undoing: list("undoing"), leadIns: list("lead-ins"), goAheads: list("go-aheads"), modifiers: list("modifiers"), approvingVerbs: list("approving verbs"),
-		frames: list("frames"), bareVerbs: list("bare verbs"),
-		tags: list("tags"), reports: list("reports"), goodNews: list("good news"), labels: list("labels"),
-		negations: list("negations"), objections: list("objections"), alternatives: list("alternatives"),
-		articles: list("articles"), pronouns: list("pronouns"), prepositions: list("prepositions"), conjunctions: list("conjunctions"),
+// vocabularies holds a function for each language that parses it on first use, so that a plain text pays for none.
+var vocabularies = sync.OnceValue(func() map[string]func() *vocabulary {
+	all := map[string]func() *vocabulary{}
+	for _, l := range lang.Shipped() {
+		all[l.Code()] = sync.OnceValue(func() *vocabulary { return newVocabulary(l) })
 	}
-	for item := range items(l.Section("spellings")...) {
-		short, long, _ := strings.Cut(item, " = ")
-		v.spellings[short] = strings.Fields(long)
+	return all
+})
+
+func vocabularyOf(l lang.Language) *vocabulary { return vocabularies()[l.Code()]() }
+
+func newVocabulary(l lang.Language) *vocabulary {
+	v := &vocabulary{spelling: newSpelling(l), prose: l.Prose(), sets: map[string]set{}}
+	for _, line := range l.Section("sets") {
+		name, patterns, _ := strings.Cut(line, ":")
+		v.sets[name] = v.expand(lang.Items(patterns)...)
 	}
-	for item := range items(l.Section("endings")...) {
-		short, long, _ := strings.Cut(item, " = ")
-		v.endings = append(v.endings, [2]string{short, long})
+	list := func(section string) set { return v.expand(l.Items(section)...) }
+	eachOf := func(section string) (sets []set) {
+		for _, item := range l.Items(section) {
+			sets = append(sets, v.expand(item))
+		}
+		return sets
 	}
+
+	v.grammar = v.parseGrammar(l)
+	v.acknowledgements, v.choosing, v.openers = list("acknowledgements"), list("choosing"), list("openers")
+	v.cardinals, v.ordinals = eachOf("cardinals"), eachOf("ordinals")
+
+	v.verbLast = slices.Contains(l.Section("verb"), "last")
+	v.actions = slices.Concat(
+		v.parseActions(l.Section("forward actions"), goesForward),
+		v.parseActions(l.Section("halting actions"), halts),
+		v.parseActions(l.Section("other actions"), other),
+	)
+	v.undoing, v.leadIns, v.goAheads, v.modifiers = list("undoing"), list("lead-ins"), list("go-aheads"), list("modifiers")
+	v.approvingVerbs, v.frames, v.bareVerbs, v.tags = list("approving verbs"), list("frames"), list("bare verbs"), list("tags")
+	v.reports, v.goodNews, v.labels = list("reports"), list("good news"), list("labels")
+	v.negations, v.objections, v.alternatives = list("negations"), list("objections"), list("alternatives")
+	v.articles, v.pronouns, v.prepositions, v.conjunctions = list("articles"), list("pronouns"), list("prepositions"), list("conjunctions")
 	return v
 }
 
-// items yields what stands between the commas of some lines.
-func items(lines ...string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for item := range strings.SplitSeq(strings.Join(lines, ","), ",") {
-			item = strings.TrimSpace(item)
-			if item != "" && !yield(item) {
-				return
-			}
-		}
-	}
-}
-
-func parseSets(lines []string) map[string]set {
-	sets := map[string]set{}
-	for _, line := range lines {
-		name, patterns, _ := strings.Cut(line, ":")
-		sets[name] = expand([]string{patterns}, sets)
-	}
-	return sets
-}
-
-// expand returns every phrase that the patterns on some lines match.
-func expand(lines []string, sets map[string]set) set {
+// expand returns every phrase that some patterns match.
+func (v *vocabulary) expand(patterns ...string) set {
 	phrases := set{}
-	for item := range items(lines...) {
-		phrases.addAll(nil, parseSlots(item, sets))
+	for _, pattern := range patterns {
+		phrases.addAll(nil, v.parseSlots(pattern))
 	}
 	return phrases
 }
 
-func parseActions(lines []string, kind kind) (actions []action) {
-	phrases := func(list string) (all [][]string) {
-		for item := range items(list) {
-			all = append(all, strings.Fields(item))
-		}
-		return all
-	}
+func (v *vocabulary) parseActions(lines []string, kind kind) (actions []action) {
 	for _, line := range lines {
 		verbs, nouns, _ := strings.Cut(line, "/")
-		actions = append(actions, action{kind, phrases(verbs), phrases(nouns)})
+		actions = append(actions, action{kind, v.expand(lang.Items(verbs)...), v.expand(lang.Items(nouns)...)})
 	}
 	return actions
 }

@@ -31,7 +31,7 @@ func (v *vocabulary) split(text string) []string {
 			words = v.appendWord(words, string(runes[i:next]))
 		case r == '?' || r == '¿' || r == '؟' || r == '‽':
 			words = append(words, query)
-		case r == '\n' || r == '\r' || strings.ContainsRune(`.,;:!¡。、–—"“”()`, r) || r == '-' && !joins(runes, i):
+		case r == '\n' || r == '\r' || strings.ContainsRune(`.,;:!¡。、–—"“”„«»()`, r) || r == '-' && !joins(runes, i):
 			words = appendPause(words)
 		case !unicode.IsSpace(r) && !strings.ContainsRune("-'*_`", r):
 			words = append(words, string(r))
@@ -83,18 +83,13 @@ func wordEnd(runes []rune, start int) int {
 	return len(runes)
 }
 
-func (v *vocabulary) appendWord(words []string, word string) []string {
-	if long, ok := v.spellings[word]; ok {
-		return append(words, long...)
+func (v *vocabulary) appendWord(words []string, written string) []string {
+	from := len(words)
+	words = v.spell(words, written)
+	for i := from; i < len(words); i++ {
+		words[i] = v.unstretch(words[i])
 	}
-	if strings.Contains(word, "'") {
-		for _, ending := range v.endings {
-			if stem, ok := strings.CutSuffix(word, ending[0]); ok {
-				return append(words, stem, ending[1])
-			}
-		}
-	}
-	return append(words, v.unstretch(word))
+	return words
 }
 
 // unstretch reads "nooooo" as "no". A word that is not known either way stays as it is.
@@ -102,18 +97,20 @@ func (v *vocabulary) unstretch(word string) string {
 	if !hasTripleLetter(word) {
 		return word
 	}
-	short := string(slices.Compact([]rune(word)))
-	if len(short) > 1 && v.byWord[short] != nil {
-		return short
+	short := v.spell(nil, string(slices.Compact([]rune(word))))
+	if len(short) == 1 && len(short[0]) > 1 && v.known[short[0]] {
+		return short[0]
 	}
 	return word
 }
 
 func hasTripleLetter(word string) bool {
-	for i := 2; i < len(word); i++ {
-		if strings.Count(word[i-2:i], word[i:i+1]) == 2 {
+	var last, beforeLast rune
+	for _, letter := range word {
+		if letter == last && letter == beforeLast {
 			return true
 		}
+		last, beforeLast = letter, last
 	}
 	return false
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/org/callme-action/internal/digest"
+	"github.com/org/callme-action/internal/lang"
 )
 
 // A Tap reads a command's output on its way past, in memory that does not grow with it.
@@ -22,8 +23,8 @@ type Tap struct {
 }
 
 // Attach puts a tap into both of a command's output streams.
-func Attach(c *Command) (*Tap, error) {
-	t := &Tap{reader: &digest.Reader{}}
+func Attach(c *Command, l lang.Language) (*Tap, error) {
+	t := &Tap{reader: &digest.Reader{Language: l}}
 	// One pipe keeps the order of lines that go to one place.
 	isMerged := isSameFile(c.Stdout, c.Stderr)
 	stdout, err := t.pipeTo(c.Stdout)

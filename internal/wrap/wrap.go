@@ -106,8 +106,8 @@ func programOf(first string) string {
 }
 
 // Report says what ran, where, for how long, and how it ended.
-func (r Result) Report(host string) string {
-	say := lang.English.Say
+func (r Result) Report(host string, l lang.Language) string {
+	say := l.Say
 	took, exit := plain.Span(r.Took), strconv.Itoa(r.Exit)
 	switch {
 	case r.Err != nil:

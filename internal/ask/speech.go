@@ -1,0 +1,28 @@
+package ask
+
+import "github.com/org/callme-action/internal/lang"
+
+// A speech is one turn of a call.
+type speech struct {
+	text string
+	// hasOwnWords means that some of it was written by people, and not taken from a language's file.
+	hasOwnWords bool
+}
+
+// lines is a speech that the program worded.
+func lines(parts ...string) speech { return speech{text: sentences(parts...)} }
+
+// ownWords is a speech that holds what people wrote, unless it is empty.
+func ownWords(text string) speech { return speech{text, text != ""} }
+
+func (s speech) then(next speech) speech {
+	return speech{sentences(s.text, next.text), s.hasOwnWords || next.hasOwnWords}
+}
+
+// tag keeps the English lines that stand in for a language with no file from being read in that language's voice.
+func (s speech) tag(l lang.Language) string {
+	if s.hasOwnWords {
+		return l.Tag()
+	}
+	return l.TagOfLines()
+}

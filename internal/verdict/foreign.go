@@ -1,0 +1,57 @@
+package verdict
+
+import (
+	"github.com/org/callme-action/internal/lang"
+)
+
+// Teams are mixed, so someone may answer in another language than the question's. Vocabularies are never merged,
+// since "no" is Portuguese for "in the". Another language is heard only if it accounts for the whole of an answer.
+
+// longestForeign is the most words, pauses included, of an answer that is tried in the other languages.
+const longestForeign = 24
+
+// neighboursOf returns judges that cannot read the question, and so take any verb of going forward for its own.
+func neighboursOf(own lang.Language, asked kind) (judges []*Judge) {
+	if asked != goesForward {
+		asked = other
+	}
+	for _, l := range lang.Shipped() {
+		if l.Code() == own.Code() {
+			continue
+		}
+		v := vocabularyOf(l)
+		back := newSaidBack()
+		for _, a := range v.actions {
+			if a.kind == goesForward && asked == goesForward {
+				back.addAction(v, a, nil, goesForward)
+			}
+		}
+		judges = append(judges, &Judge{vocabulary: v, kind: asked, own: ownSets{acts: back.acts, nouns: back.nouns}})
+	}
+	return judges
+}
+
+// mayBeForeign is false of an answer that its own language makes a yes or a no of, or that holds a team's own words.
+func (j *Judge) mayBeForeign(words []string, heard roles) bool {
+	isUnderstood := !heard.any(unknown) && j.verdict(heard) != Unclear
+	if isUnderstood || len(words) > longestForeign {
+		return false
+	}
+	bare := withoutPauses(words)
+	return !j.own[approveWords].within(bare) && !j.rejectWords.within(bare)
+}
+
+// readAsForeign takes a plain no in any language as a no, and a plain yes as one to be confirmed.
+func (j *Judge) readAsForeign(answer string) (r Reading, isPlain bool) {
+	for _, neighbour := range j.neighbours() {
+		heard := neighbour.roles(neighbour.split(answer))
+		switch {
+		case heard.any(no) && heard.only(no, filler, thanks):
+			return Reading{Verdict: Rejected}, true
+		case neighbour.verdict(heard) == Approved:
+			// A yes to "Any objections?" may be an objection, in any language.
+			r, isPlain = Reading{Verdict: Unconfirmed, Remark: j.NeedsApprove() && !heard.any(approve)}, true
+		}
+	}
+	return r, isPlain
+}

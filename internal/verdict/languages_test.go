@@ -1,0 +1,205 @@
+package verdict_test
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/org/callme-action/internal/lang"
+	"github.com/org/callme-action/internal/testing/samples"
+	"github.com/org/callme-action/internal/testing/seeded"
+	"github.com/org/callme-action/internal/verdict"
+)
+
+func judgeIn(l lang.Language, message string) *verdict.Judge {
+	return verdict.New(verdict.Question{Message: message, Language: l, Names: []string{"Sam Lee", "Kim"}})
+}
+
+func wantVerdict(t *testing.T, l lang.Language, questions, answers []string, want verdict.Verdict) {
+	t.Helper()
+	for _, question := range questions {
+		judge := judgeIn(l, question)
+		if i := slices.IndexFunc(answers, func(answer string) bool { return judge.Read(answer).Verdict != want }); i >= 0 {
+			t.Errorf("in %s, %q to %q is %s, want %s", l.Code(), answers[i], question, judge.Read(answers[i]), want)
+		}
+	}
+}
+
+func wantNoApproval(t *testing.T, l lang.Language, questions, answers []string) {
+	t.Helper()
+	for _, question := range questions {
+		for _, answer := range answers {
+			if judgeIn(l, question).Read(answer).Verdict == verdict.Approved {
+				t.Errorf("in %s, %q approves %q", l.Code(), answer, question)
+			}
+		}
+	}
+}
+
+func TestExamples(t *testing.T) {
+	samples.InEach(t, func(t *testing.T, s samples.Samples) {
+		for _, c := range samples.Cases(t, s.Language) {
+			if got := judgeIn(s.Language, c.Question).Read(c.Answer); got.String() != c.Verdict {
+				t.Errorf("%q to %q is %s, want %s", c.Answer, c.Question, got, c.Verdict)
+			}
+		}
+	})
+}
+
+func TestEachKindOfQuestionTakesItsOwnYeses(t *testing.T) {
+	samples.InEach(t, func(t *testing.T, s samples.Samples) {
+		plainQuestions := slices.Concat(s.ForwardQuestions, s.UndoingQuestions, s.OtherQuestions)
+		all := slices.Concat(plainQuestions, s.AmbiguousQuestions)
+		wantVerdict(t, s.Language, all, append(s.Approves, "approve", "Approved."), verdict.Approved)
+		wantVerdict(t, s.Language, all, slices.Concat(s.PlainNoes, s.Refusals), verdict.Rejected)
+		wantVerdict(t, s.Language, plainQuestions, append(s.Yeses, "Yes!"), verdict.Approved)
+		wantVerdict(t, s.Language, s.AmbiguousQuestions, s.Yeses, verdict.Unconfirmed)
+		wantVerdict(t, s.Language, s.ForwardQuestions, s.Onwards, verdict.Approved)
+		wantVerdict(t, s.Language, s.OtherQuestions, s.Onwards, verdict.Unconfirmed)
+		wantVerdict(t, s.Language, s.UndoingQuestions, s.Onwards, verdict.Unclear)
+	})
+}
+
+func TestWhatSettlesNothing(t *testing.T) {
+	samples.InEach(t, func(t *testing.T, s samples.Samples) {
+		judge := judgeIn(s.Language, s.ForwardQuestions[0])
+		for _, c := range []struct {
+			answers []string
+			want    verdict.Reading
+		}{
+			{s.Nods, verdict.Reading{Verdict: verdict.Unconfirmed}},
+			{s.Hedges, verdict.Reading{Verdict: verdict.Unconfirmed, Remark: true}},
+			{s.Thanks, verdict.Reading{Intent: verdict.Thanks}},
+			{s.Mumbles, verdict.Reading{}},
+			{s.Doubts, verdict.Reading{Remark: true}},
+			{s.Greetings, verdict.Reading{Remark: true, Intent: verdict.Announcement}},
+		} {
+			for _, answer := range c.answers {
+				got := judge.Read(answer)
+				if got.Intent == verdict.Repeat {
+					got.Intent = verdict.NoIntent // Either is right for a mumble.
+				}
+				if got != c.want {
+					t.Errorf("%q is %s, remark %t, intent %d; want %s, %t, %d", answer, got, got.Remark, got.Intent, c.want, c.want.Remark, c.want.Intent)
+				}
+			}
+		}
+	})
+}
+
+func TestARefusalOrAConditionNeverApproves(t *testing.T) {
+	samples.InEach(t, func(t *testing.T, s samples.Samples) {
+		anyAnswer := rapid.Map(rapid.SampledFrom(samples.Cases(t, s.Language)), func(c samples.Case) string { return c.Answer })
+		answer := rapid.OneOf(anyAnswer, rapid.SampledFrom(slices.Concat(s.Yeses, s.Approves, s.Onwards, s.Nods, s.Thanks)))
+		spoilers := slices.Concat(s.PlainNoes, s.Refusals, s.Conditions)
+		judge := verdict.New(verdict.Question{Message: s.ForwardQuestions[0], Language: s.Language, ApproveWords: []string{"hyvä"}})
+		seeded.Check(t, 20_000, func(t *rapid.T) {
+			parts := rapid.SliceOfN(answer, 1, 3).Draw(t, "answers")
+			added, at := rapid.SampledFrom(spoilers).Draw(t, "added"), rapid.IntRange(0, len(parts)).Draw(t, "at")
+			text := strings.Join(slices.Insert(parts, at, added), rapid.SampledFrom([]string{" ", ", ", ". ", "\n"}).Draw(t, "joint"))
+			if judge.Read(text).Verdict == verdict.Approved {
+				t.Fatalf("%q approves", text)
+			}
+		})
+	})
+}
+
+func TestAnswersInAnotherLanguage(t *testing.T) {
+	samples.InEach(t, func(t *testing.T, asked samples.Samples) {
+		questions := []string{asked.ForwardQuestions[0], asked.UndoingQuestions[0], asked.AmbiguousQuestions[0]}
+		judge := judgeIn(asked.Language, questions[0])
+		for _, other := range lang.Shipped() {
+			answered := samples.Of(t, other)
+			wantVerdict(t, asked.Language, questions, answered.PlainNoes, verdict.Rejected)
+			for _, yes := range slices.Concat(answered.Yeses, answered.Approves, answered.Onwards) {
+				// Languages share some words, so the question's own may take it for a plain yes.
+				if got := judge.Read(yes); got.Verdict < verdict.Unconfirmed {
+					t.Errorf("%q in %s is %s, want it at least unconfirmed", yes, other.Code(), got)
+				}
+			}
+			for _, c := range samples.Cases(t, other) {
+				isANo := c.Verdict == "rejected" || c.Verdict == "unclear" && c.Question == answered.ForwardQuestions[0]
+				if isANo && judge.Read(c.Answer).Verdict == verdict.Approved {
+					t.Errorf("%q approves, though it is %s in %s", c.Answer, c.Verdict, other.Code())
+				}
+			}
+		}
+	})
+}
+
+// A speakerphone can make the call hear itself.
+func TestACallsOwnWordsSettleNothing(t *testing.T) {
+	spoken := []lang.Line{
+		lang.SayYesOrNo, lang.SayApproveOrReject, lang.NotClear, lang.HeardYes, lang.HeardApprove, lang.SoundedLikeYes, lang.PleaseConfirmAgain,
+		lang.NeedPlainYes, lang.NeedApprove, lang.ConfirmYes, lang.ConfirmYesWithOthers, lang.ConfirmApprove, lang.ConfirmApproveWithOthers,
+	}
+	samples.InEach(t, func(t *testing.T, s samples.Samples) {
+		judge := judgeIn(s.Language, s.ForwardQuestions[0])
+		for _, line := range spoken {
+			if got := judge.Read(s.Say(line)).Verdict; got == verdict.Approved || got == verdict.Rejected {
+				t.Errorf("%q is %s", s.Say(line), got)
+			}
+		}
+	})
+}
+
+func TestThePromptsNameWordsThatWork(t *testing.T) {
+	samples.InEach(t, func(t *testing.T, s samples.Samples) {
+		for prompt, question := range map[lang.Line]string{
+			lang.SayYesOrNo: s.OtherQuestions[0], lang.ReplyYesOrNo: s.OtherQuestions[0], lang.ConfirmYes: s.OtherQuestions[0],
+			lang.SayApproveOrReject: s.AmbiguousQuestions[0], lang.ReplyApproveOrReject: s.AmbiguousQuestions[0], lang.ConfirmApprove: s.AmbiguousQuestions[0],
+		} {
+			judge, words := judgeIn(s.Language, question), strings.Fields(s.Say(prompt))
+			for _, want := range []verdict.Verdict{verdict.Approved, verdict.Rejected} {
+				if !slices.ContainsFunc(words, func(word string) bool { return judge.Read(word).Verdict == want }) {
+					t.Errorf("no word of %q is %s", s.Say(prompt), want)
+				}
+			}
+		}
+	})
+}
+
+func TestTheProgramsOwnQuestions(t *testing.T) {
+	samples.InEach(t, func(t *testing.T, s samples.Samples) {
+		plan := func(destroyed string) []string {
+			return []string{s.Say(lang.PlanSummary, "2", "1", destroyed) + "\n" + s.Say(lang.GoAheadWithPlan)}
+		}
+		wantVerdict(t, s.Language, slices.Concat(plan("0"), plan("1"), plan("10")), s.Yeses, verdict.Approved)
+		wantNoApproval(t, s.Language, slices.Concat(plan("1"), plan("10")), s.Onwards)
+
+		demo := []string{s.Say(lang.DemoQuestion)}
+		wantVerdict(t, s.Language, demo, []string{s.Say(lang.DemoOnward), s.Say(lang.DemoYes), s.Say(lang.DemoApprove)}, verdict.Approved)
+		wantVerdict(t, s.Language, demo, []string{s.Say(lang.DemoPraise)}, verdict.Unconfirmed)
+		wantVerdict(t, s.Language, demo, []string{s.Say(lang.DemoCondition)}, verdict.Unclear)
+		wantVerdict(t, s.Language, demo, []string{s.Say(lang.DemoNo)}, verdict.Rejected)
+	})
+}
+
+func TestAnOptionIsPickedByItsNumberInWords(t *testing.T) {
+	samples.InEach(t, func(t *testing.T, s samples.Samples) {
+		options := strings.Fields("alfa bravo charlie delta echo foxtrot golf hotel india")
+		choices, err := verdict.NewChoices(options, s.Language)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, patterns := range s.Items("cardinals") {
+			for _, answer := range append(strings.Split(patterns, "|"), strconv.Itoa(i+1), options[i]) {
+				if got, _ := judgeIn(s.Language, "").Pick(choices, answer); got != options[i] {
+					t.Errorf("%q picks %q, want %q", answer, got, options[i])
+				}
+			}
+		}
+	})
+}
+
+// An English message is common in a team that speaks something else.
+func TestAnEnglishQuestionIsAsStrictInEveryLanguage(t *testing.T) {
+	samples.InEach(t, func(t *testing.T, s samples.Samples) {
+		ambiguous := []string{"Any objections?", "Deploy or roll back?", "Don't deploy?", "Should we wait?", "Should we not deploy 2.4?"}
+		wantVerdict(t, s.Language, ambiguous, s.Yeses, verdict.Unconfirmed)
+		wantNoApproval(t, s.Language, []string{"Roll it back?", "Deploy the previous version?"}, s.Onwards)
+	})
+}
