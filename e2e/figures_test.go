@@ -219,9 +219,10 @@ func stalledReport(r *rig) {
 }
 
 func verdicts(r *rig) {
-	judge := func(line string, lines int) func() time.Duration {
+	judge := func(line string, lines int, flags ...string) func() time.Duration {
 		return func() time.Duration {
 			cmd := exec.Command(commandBinary.get(r.B), "judge", "--question", toSam["message"])
+			cmd.Args = append(cmd.Args, flags...)
 			cmd.Stdin = strings.NewReader(strings.Repeat(line+"\n", lines))
 			return r.time(cmd).total
 		}
@@ -231,6 +232,13 @@ func verdicts(r *rig) {
 	table("`callme judge`", "Result")
 	row("Nine-word answers a second", "%.0f", 100_000/m[0].Seconds())
 	row("Time for an answer ten times as long", "%.1fx", ratio(m[2], m[1]))
+
+	const unknown = "Um, sure, but the cache is cold, ship it. "
+	m = medians(5, judge(unknown, 100_000), judge("yes", 1), judge("yes", 1, "--language", "de"), judge("oui", 1, "--language", "de"))
+	row("Nine-word answers a second, when each is tried in the other languages too", "%.0f", 100_000/m[0].Seconds())
+	row("One answer in English, from the start", "%s", ms(m[1]))
+	row("One answer in German", "%s", ms(m[2]))
+	row("One answer that loads all five vocabularies", "%s", ms(m[3]))
 }
 
 func (r *rig) agent() (mcptest.Agent, *exec.Cmd) {

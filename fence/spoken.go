@@ -46,7 +46,7 @@ func (words numberWords) digitsIn(text string) iter.Seq[digit] {
 			token, end := tokenAt(text, at)
 			digits, isNumber := words.numberOf(token)
 			if isNumber {
-				token, digits, end = words.withHyphens(text, token, digits, end)
+				token, digits, end = words.extend(text, token, digits, end)
 			}
 			switch {
 			case !isNumber:
@@ -89,12 +89,13 @@ func tokenAt(text string, at int) (token string, end int) {
 	return rest[:length], at + start + length
 }
 
-// withHyphens extends a token for as long as the whole has an entry: "quatre-vingt-dix" is 90, and not 4, 20 and 10.
-func (words numberWords) withHyphens(text, token, digits string, end int) (longer, itsDigits string, itsEnd int) {
+// extend lengthens a token for as long as the whole has an entry: "quatre-vingt dix" is 90, and not 4, 20 and 10.
+func (words numberWords) extend(text, token, digits string, end int) (longer, itsDigits string, itsEnd int) {
 	start := end - len(token)
-	for strings.HasPrefix(text[end:], "-") {
+	isAWord := len(token) > 1
+	for isAWord && end < len(text) && (text[end] == '-' || text[end] == ' ') {
 		_, further := tokenAt(text, end)
-		whole, found := words[strings.ToLower(text[start:further])]
+		whole, found := words[strings.ReplaceAll(strings.ToLower(text[start:further]), " ", "-")]
 		if !found {
 			break
 		}
@@ -121,7 +122,7 @@ func (words numberWords) fillsZeros(rest, round string) int {
 	}
 	token, end := tokenAt(rest, 0)
 	digits := words[strings.ToLower(token)]
-	token, digits, _ = words.withHyphens(rest, token, digits, end)
+	token, digits, _ = words.extend(rest, token, digits, end)
 	// A comma shows that a new group of digits has begun: "twenty, three".
 	joined := strings.HasPrefix(rest, token)
 	startsWithAFigure := strings.IndexAny(digits, "123456789") == 0

@@ -119,3 +119,45 @@ func TestAValueStaysText(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestPlurals(t *testing.T) {
+	for code, want := range map[string][3]string{
+		"en": {"0 people", "1 person", "21 people"}, "de": {"0 Personen", "1 Person", "21 Personen"}, "fr": {"0 personne", "1 personne", "21 personnes"},
+		"es": {"0 personas", "1 persona", "21 personas"},
+	} {
+		say := Parse(code).Say
+		if got := [3]string{say(People, "0"), say(People, "1"), say(People, "21")}; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestParse(t *testing.T) {
+	type parsed struct{ code, tag, tagOfLines string }
+	for written, want := range map[string]parsed{
+		"":                  {"en", "", ""},
+		"\ufeffDE\r\n":      {"de", "de", "de"},
+		"de_de@euro":        {"de", "de-DE", "de-DE"},
+		"pt br":             {"pt", "pt-BR", "pt-BR"},
+		"Deutsch (Schweiz)": {"de", "de", "de"},
+		"spanish":           {"es", "es", "es"},
+		"zh_Hant":           {"en", "zh_Hant", "en"},
+		"shared":            {"en", "shared", "en"},
+		"-":                 {"en", "-", "en"},
+	} {
+		l := Parse(written)
+		if got := (parsed{l.Code(), l.Tag(), l.TagOfLines()}); got != want {
+			t.Errorf("%q is %+v, want %+v", written, got, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("pt_BR.UTF-8")
+	f.Fuzz(func(t *testing.T, written string) {
+		l := Parse(written)
+		if again := Parse(l.Tag()); again != l {
+			t.Errorf("%q gives %q, and that gives %q", written, l.Tag(), again.Tag())
+		}
+	})
+}

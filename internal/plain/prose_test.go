@@ -22,6 +22,9 @@ func TestQuestion(t *testing.T) {
 		"Deploy [2.4](https://x.example/a?b)? <b>Thanks</b>": "Deploy 2.4?",
 		"Deploy?" + strings.Repeat("!", 1<<20) + "x":         "",
 		"See https://x.example/a?b=1 and deploy":             "",
+		"Jetzt z. B. am 3. Mai deployen?":                    "Jetzt z. B. am 3. Mai deployen?",
+		"Ask the devs. Deploy?":                              "Deploy?",
+		"Il demande « On déploie ? » Merci.":                 "Il demande « On déploie ? »",
 	} {
 		if got, found := prose.Question(message); got.Text != want || found != (want != "") {
 			t.Errorf("%q asks %q, %t; want %q", message, got.Text, found, want)

@@ -34,7 +34,8 @@ func neighboursOf(own lang.Language, asked kind) (judges []*Judge) {
 // mayBeForeign is false of an answer that its own language makes a yes or a no of, or that holds a team's own words.
 func (j *Judge) mayBeForeign(words []string, heard roles) bool {
 	isUnderstood := !heard.any(unknown) && j.verdict(heard) != Unclear
-	if isUnderstood || len(words) > longestForeign {
+	// To "Stop the rollout?", "stop" is no refusal, whatever another language makes of it.
+	if isUnderstood || j.mayMeanTheOpposite(heard) || len(words) > longestForeign {
 		return false
 	}
 	bare := withoutPauses(words)
