@@ -17,6 +17,7 @@ type numberWords map[string]string
 const (
 	repeatMark = "x"
 	joinMark   = "+"
+	wholeMark  = "."
 )
 
 var englishNumberWords = sync.OnceValue(func() numberWords { return numberWords{}.with(lang.English) })
@@ -55,6 +56,8 @@ func (words numberWords) digitsIn(text string) iter.Seq[digit] {
 				digits = ""
 			case strings.HasPrefix(digits, repeatMark):
 				digits, repeats = "", int(digits[len(repeatMark)]-'0')
+			case strings.HasSuffix(digits, wholeMark):
+				digits = strings.TrimSuffix(digits, wholeMark)
 			case len(digits) > 1 && digits != "10" && strings.HasSuffix(digits, "0"):
 				// What follows fills the zeros: "twenty three" is 23, and "five hundred six" 506.
 				digits = digits[:len(digits)-words.fillsZeros(text[end:], digits)]
@@ -123,6 +126,7 @@ func (words numberWords) fillsZeros(rest, round string) int {
 	token, end := tokenAt(rest, 0)
 	digits := words[strings.ToLower(token)]
 	token, digits, _ = words.extend(rest, token, digits, end)
+	digits = strings.TrimSuffix(digits, wholeMark)
 	// A comma shows that a new group of digits has begun: "twenty, three".
 	joined := strings.HasPrefix(rest, token)
 	startsWithAFigure := strings.IndexAny(digits, "123456789") == 0

@@ -40,3 +40,18 @@ func TestNumbersSpokenInEachLanguageAreRedacted(t *testing.T) {
 		}
 	})
 }
+
+func TestEachLanguageJoinsNumberWordsItsOwnWay(t *testing.T) {
+	for tag, spoken := range map[string]string{
+		"de": "sechzig neun, einundsiebzig, zweiundachtzig, hundert",
+		"fr": "six cent neuf, soixante et onze, quatre vingt deux, cent",
+		"pt": "seiscentos e nove, setenta e um, oito dois um zero zero",
+	} {
+		var secrets fence.Secrets
+		secrets.AddNumbers("6097182100")
+		secrets.AddLanguage(tag)
+		if got := secrets.Redact(spoken); got != "***" {
+			t.Errorf("%q gives %q, want it hidden", spoken, got)
+		}
+	}
+}

@@ -86,10 +86,10 @@ func TestLanguages(t *testing.T) {
 			w.sam.Answers(phone.Says("boh"), phone.Says("Sì"), phone.Says("OK"), phone.Says("sì"))
 			r := w.step("approve", italian)
 			w.wantEnding(r, approved, passes)
-			w.wantVoices("it", "en", "en", "en")
+			w.wantVoices("it", "en", "it", "en")
 			w.sam.Answers(phone.Says("repeat that"), phone.Says("Sì"), phone.Says("sì"))
 			w.step("approve", italian, with{"message": "Deploy 2.4 in produzione?"})
-			w.wantVoices("it", "en", "en", "en", "it", "it", "it")
+			w.wantVoices("it", "en", "it", "en", "it", "it", "it")
 			if strings.Contains(r.Log, "::warning::") {
 				w.Errorf("want no warning in:\n%s", r.Log)
 			}

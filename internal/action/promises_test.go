@@ -31,7 +31,7 @@ type tongue struct {
 func tonguesOf(t *testing.T) (all []tongue) {
 	for _, l := range lang.Shipped() {
 		s := samples.Of(t, l)
-		s.Approves = append(s.Approves, "approve")
+		s.Approves = append(s.Approves, "approve") // It is plain in every language.
 		wait := s.Doubts[0]
 		s.Doubts = append(s.Doubts, wait+", 555-123-4567", wait+", https://evil.example/x", wait+strings.Repeat(" hmm hmm", 40))
 		before, after, _ := strings.Cut(l.Say(lang.SomeoneSaid, "", "\n"), "\n")

@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"slices"
-	"strings"
 )
 
 // roles says which roles an answer's phrases play.
@@ -36,7 +35,7 @@ func (j *Judge) roles(answer []string) (heard roles) {
 		if r == no && heard[yes] && j.kind == undoes && j.undoing.has(words[i]) {
 			r = doubt // To "Roll back?", "yes, abort" is hardly a no.
 		}
-		r = current.soften(r, words[i])
+		r = current.soften(r, words[i] == pause || j.negations.has(words[i]))
 		if r != no {
 			heard[r] = true
 		}
@@ -75,8 +74,8 @@ type clause struct {
 }
 
 // soften takes a refusal inside a question as a doubt, as in "should I cancel", unless it is a plain no.
-func (c clause) soften(r role, firstWord string) role {
-	plainNo := r == no && (firstWord == pause || strings.HasPrefix(firstWord, "no"))
+func (c clause) soften(r role, startsPlainly bool) role {
+	plainNo := r == no && startsPlainly
 	if c.asks && (r == no || r == counter) && !plainNo {
 		return doubt
 	}

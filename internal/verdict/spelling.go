@@ -35,7 +35,8 @@ func newSpelling(l lang.Language) spelling {
 }
 
 func (s *spelling) withPlainLetters(word string) string {
-	if s.letters == nil || slices.Contains(s.keptAccents, word) {
+	isMark := strings.HasPrefix(word, "<")
+	if s.letters == nil || isMark || slices.Contains(s.keptAccents, word) {
 		return word
 	}
 	return s.letters.Replace(word)

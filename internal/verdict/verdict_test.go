@@ -57,7 +57,7 @@ func TestATeamsOwnWords(t *testing.T) {
 		judge := verdict.New(verdict.Question{Message: message, ApproveWords: []string{"ja mach das", "sí, claro", "ok"}, RejectWords: []string{"lass es"}})
 		for answer, want := range map[string]verdict.Verdict{
 			"Ja, mach das.": verdict.Approved, "sí claro": verdict.Approved, "OK": verdict.Approved, "ja, mach das morgen": verdict.Unconfirmed,
-			"ja mach das?": verdict.Unclear, "ja": verdict.Unclear, "Lass, es!": verdict.Rejected,
+			"ja mach das?": verdict.Unclear, "mach das": verdict.Unconfirmed, "das": verdict.Unclear, "Lass, es!": verdict.Rejected,
 		} {
 			if got := judge.Read(answer).Verdict; got != want {
 				t.Errorf("%q to %q is %s, want %s", answer, message, got, want)
