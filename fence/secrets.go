@@ -29,7 +29,7 @@ type Secrets struct {
 	mu      sync.RWMutex
 	numbers map[string]bool
 	tokens  []string
-	// words is nil until a language is added.
+	// words is nil until languages are added.
 	words numberWords
 }
 
@@ -71,15 +71,13 @@ func (s *Secrets) addNumber(digits string) (spellings []string) {
 	return []string{digits, digits[:3] + "-" + digits[3:6] + "-" + digits[6:]}
 }
 
-// AddLanguage learns how numbers are spelled out in a language, given its tag. English is always known.
-func (s *Secrets) AddLanguage(tag string) {
-	language := lang.Parse(tag)
-	if language.IsEnglish() {
-		return
-	}
+// AddLanguages learns how numbers are spelled out in German, Spanish, French and Portuguese, besides English.
+// Where two languages share a word, the one with the given tag decides.
+func (s *Secrets) AddLanguages(likeliest string) {
+	words := everyNumberWord()[lang.Parse(likeliest).Code()]()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.words = s.numberWords().with(language)
+	s.words = words
 }
 
 func (s *Secrets) numberWords() numberWords {

@@ -2,7 +2,6 @@ package fence
 
 import (
 	"iter"
-	"maps"
 	"strings"
 	"sync"
 	"unicode"
@@ -20,13 +19,24 @@ const (
 	wholeMark  = "."
 )
 
-var englishNumberWords = sync.OnceValue(func() numberWords { return numberWords{}.with(lang.English) })
+var englishNumberWords = sync.OnceValue(func() numberWords { return numberWordsOf(lang.English) })
 
-// with returns a copy that has a language's words too. They replace any that are spelled the same.
-func (words numberWords) with(l lang.Language) numberWords {
-	words = maps.Clone(words)
-	for _, pair := range l.Pairs("digits") {
-		words[pair[0]] = pair[1]
+// everyNumberWord has a table for each language. All have the same words, but differ on one that two languages share.
+var everyNumberWord = sync.OnceValue(func() map[string]func() numberWords {
+	tables := map[string]func() numberWords{}
+	for _, l := range lang.Shipped() {
+		tables[l.Code()] = sync.OnceValue(func() numberWords { return numberWordsOf(append(lang.Shipped(), lang.English, l)...) })
+	}
+	return tables
+})
+
+// numberWordsOf lets the later language decide what a word means.
+func numberWordsOf(languages ...lang.Language) numberWords {
+	words := numberWords{}
+	for _, l := range languages {
+		for _, pair := range l.Pairs("digits") {
+			words[pair[0]] = pair[1]
+		}
 	}
 	return words
 }

@@ -32,7 +32,7 @@ func TestNumbersSpokenInEachLanguageAreRedacted(t *testing.T) {
 	samples.InEach(t, func(t *testing.T, s samples.Samples) {
 		var secrets fence.Secrets
 		secrets.AddNumbers("5558260917")
-		secrets.AddLanguage(s.Code())
+		secrets.AddLanguages(s.Code())
 		for _, number := range append(s.Numbers, "five five five eight two six zero nine one seven") {
 			if got := secrets.Redact(number); got != "***" {
 				t.Errorf("%q gives %q, want it hidden", number, got)
@@ -49,7 +49,7 @@ func TestEachLanguageJoinsNumberWordsItsOwnWay(t *testing.T) {
 	} {
 		var secrets fence.Secrets
 		secrets.AddNumbers("6097182100")
-		secrets.AddLanguage(tag)
+		secrets.AddLanguages(tag)
 		if got := secrets.Redact(spoken); got != "***" {
 			t.Errorf("%q gives %q, want it hidden", spoken, got)
 		}

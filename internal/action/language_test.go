@@ -118,9 +118,9 @@ func TestLanguages(t *testing.T) {
 				w.wantEnding(r, c.ending, c.ending != approved)
 			}
 		},
-		"a number that is spelled out in the language is hidden": func(w *world) {
+		"a number that is spelled out in any language is hidden": func(w *world) {
 			w.sam.Answers(phone.Says("null fünf fünf neun acht sieben sechs fünf vier drei"))
-			w.wantOutputs(w.step("call", with{"language": "de"}), with{"transcript": "***"})
+			w.wantOutputs(w.step("call"), with{"transcript": "***"})
 		},
 	}.run(t)
 }

@@ -30,6 +30,7 @@ type loop struct {
 }
 
 func (m Messenger) ask(ctx context.Context, q Question) outcome.Outcome {
+	m.Secrets.AddLanguages(q.Language.Code()) // People answer in any language, but a plain text need not load them.
 	s := newState(q, m.clean, time.Now())
 	open, cancel := context.WithDeadline(ctx, s.deadline)
 	defer cancel()

@@ -34,7 +34,7 @@ func (a *app) demoCommand() *cobra.Command {
 				return
 			}
 			terminal := demo.NewTerminal(a.Stdin, a.Stdout, a.Typing)
-			say := lang.Parse(a.inputs.Language).Say
+			say := steps[0].Language().Say
 			if len(args) == 0 && !setsMoreThanLanguage(cmd) {
 				terminal.Script = []string{say(lang.DemoCondition), say(lang.DemoOnward), say(lang.DemoYes)}
 			}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/org/callme-action/internal/lang"
 )
 
 // A Step is one use of the Action.
@@ -23,6 +25,9 @@ type Step struct {
 	// Warnings are about what would go wrong on a runner, outside the Action.
 	Warnings []string
 }
+
+// Language is English if the input is an expression.
+func (s Step) Language() lang.Language { return lang.Parse(valueOf(s.With, "language")) }
 
 // An Input is one entry under with:, as it is written.
 type Input struct{ Name, Value string }

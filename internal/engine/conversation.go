@@ -32,6 +32,7 @@ func (e Engine) NewConversation(s settings.Settings) (*Conversation, error) {
 	if err != nil {
 		return nil, err
 	}
+	e.Secrets.AddLanguages(s.Question.Language.Code()) // Any text may get a reply.
 	thread := client.NewThread(s.OwnLabel)
 	return &Conversation{engine: e, client: client, thread: thread, inbox: thread.Inbox(s.Roster.People())}, nil
 }
@@ -40,7 +41,6 @@ func (e Engine) NewConversation(s settings.Settings) (*Conversation, error) {
 func (c *Conversation) Run(ctx context.Context, s settings.Settings, log ask.Log) outcome.Outcome {
 	e := c.engine
 	e.Log = log
-	e.Secrets.AddLanguage(s.Question.Language.Code()) // Each message may have a language of its own.
 	e.explain(s)
 
 	thread := chooseThread(c.client, s, c.thread)

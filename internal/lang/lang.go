@@ -31,7 +31,7 @@ func Parse(written string) Language {
 	}
 	f := fileNamed(strings.ToLower(parts[0]))
 	if f == nil {
-		return Language{tag: written}
+		return namedLast(written, strings.ToLower(parts[len(parts)-1]))
 	}
 	parts[0] = f.code
 	for i, part := range parts[1:] {
@@ -40,6 +40,15 @@ func Parse(written string) Language {
 		}
 	}
 	return Language{f, strings.Join(parts, "-")}
+}
+
+// namedLast is for "Brazilian Portuguese". The last part of a tag is a region, so a code does not count there.
+func namedLast(written, last string) Language {
+	const longestCode = 3
+	if f := fileNamed(last); f != nil && len(last) > longestCode {
+		return Language{f, f.code}
+	}
+	return Language{tag: written}
 }
 
 // Shipped returns every language that has a file.

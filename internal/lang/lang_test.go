@@ -135,15 +135,17 @@ func TestPlurals(t *testing.T) {
 func TestParse(t *testing.T) {
 	type parsed struct{ code, tag, tagOfLines string }
 	for written, want := range map[string]parsed{
-		"":                  {"en", "", ""},
-		"\ufeffDE\r\n":      {"de", "de", "de"},
-		"de_de@euro":        {"de", "de-DE", "de-DE"},
-		"pt br":             {"pt", "pt-BR", "pt-BR"},
-		"Deutsch (Schweiz)": {"de", "de", "de"},
-		"spanish":           {"es", "es", "es"},
-		"zh_Hant":           {"en", "zh_Hant", "en"},
-		"shared":            {"en", "shared", "en"},
-		"-":                 {"en", "-", "en"},
+		"":                     {"en", "", ""},
+		"\ufeffDE\r\n":         {"de", "de", "de"},
+		"de_de@euro":           {"de", "de-DE", "de-DE"},
+		"pt br":                {"pt", "pt-BR", "pt-BR"},
+		"Deutsch (Schweiz)":    {"de", "de", "de"},
+		"spanish":              {"es", "es", "es"},
+		"Brazilian Portuguese": {"pt", "pt", "pt"},
+		"ca-ES":                {"en", "ca-ES", "en"},
+		"zh_Hant":              {"en", "zh_Hant", "en"},
+		"shared":               {"en", "shared", "en"},
+		"-":                    {"en", "-", "en"},
 	} {
 		l := Parse(written)
 		if got := (parsed{l.Code(), l.Tag(), l.TagOfLines()}); got != want {

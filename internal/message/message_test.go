@@ -45,6 +45,7 @@ func TestSpeak(t *testing.T) {
 		{"See <https://x.example/a|the run> and [notes](NOTES.md).", "See the run and notes.", false},
 		{"Is List<String> or <none> right?", "Is List<String> or <none> right?", true},
 		{"<https://x.example>", "", false},
+		{"Attention : la base sera vidée ; déployer ?", "Attention: la base sera vidée; déployer?", true},
 	} {
 		if got, whole := message.Speak(c.text, message.Limit, lang.English); got != c.want || whole != c.whole {
 			t.Errorf("%q = %q, %t; want %q, %t", c.text, got, whole, c.want, c.whole)

@@ -122,7 +122,8 @@ func speakSentence(sentence string) (spoken string, whole bool) {
 		// A symbol is a bullet or a rule until the sentence has begun.
 		if strings.ContainsFunc(said, isSpoken) || len(words) > 0 && said == body && said != "" {
 			words = append(words, plain.Line(withinWords.Replace(said))+punctuation)
-		} else if len(words) > 0 && strings.ContainsAny(punctuation, ".!?") {
+		} else if len(words) > 0 && (strings.ContainsAny(punctuation, ".!?") || body == "") {
+			// What stood before the mark is not spoken or, as in French, it is a space.
 			last := &words[len(words)-1]
 			*last = strings.TrimRight(*last, ".,;:") + punctuation
 		}

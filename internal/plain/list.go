@@ -46,7 +46,7 @@ func separatedItems(s string) (items []string) {
 			continue
 		}
 		line, _, _ = strings.Cut(line, " # ")
-		items = append(items, strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",;，；", r) })...)
+		items = append(items, strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",;，；、،", r) })...)
 	}
 	return items
 }

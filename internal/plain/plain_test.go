@@ -14,6 +14,7 @@ import (
 func TestText(t *testing.T) {
 	for _, c := range [][2]string{
 		{plain.Line(" a\r\n\x1b[1;31mb\u202e\x00c\u2028👩\u200d💻\x1b"), "a b c 👩\u200d💻"},
+		{strings.Join(plain.List("いいえ、待って"), "|"), "いいえ|待って"},
 		{strings.Join(plain.List(`use "blue", "a" or "b"`), "|"), `use "blue"|"a" or "b"`},
 		{plain.Clip("héllo", 5), "héllo"},
 		{plain.Clip("héllo!", 5), "héll…"},

@@ -104,7 +104,9 @@ func (f Field) TakenBy(front Front) bool {
 
 // Hide teaches secrets every number and token in the inputs, whether or not they are valid.
 func (in *Inputs) Hide(secrets *fence.Secrets) {
-	secrets.AddLanguage(in.Language)
+	if in.Language != "" {
+		secrets.AddLanguages(in.Language)
+	}
 	for _, field := range in.Fields() {
 		switch field.tag.Get("secret") {
 		case "numbers":

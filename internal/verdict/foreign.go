@@ -1,6 +1,8 @@
 package verdict
 
 import (
+	"slices"
+
 	"github.com/org/callme-action/internal/lang"
 )
 
@@ -22,7 +24,7 @@ func neighboursOf(own lang.Language, asked kind) (judges []*Judge) {
 		v := vocabularyOf(l)
 		back := newSaidBack()
 		for _, a := range v.actions {
-			if a.kind == goesForward && asked == goesForward {
+			if a.kind == goesForward {
 				back.addAction(v, a, nil, goesForward)
 			}
 		}
@@ -45,9 +47,12 @@ func (j *Judge) mayBeForeign(words []string, heard roles) bool {
 // readAsForeign takes a plain no in any language as a no, and a plain yes as one to be confirmed.
 func (j *Judge) readAsForeign(answer string) (r Reading, isPlain bool) {
 	for _, neighbour := range j.neighbours() {
-		heard := neighbour.roles(neighbour.split(answer))
-		switch {
-		case heard.any(no) && heard.only(no, filler, thanks):
+		words := neighbour.split(answer)
+		if slices.ContainsFunc(words, neighbour.isStrange) {
+			continue
+		}
+		switch heard := neighbour.roles(words); {
+		case heard.any(no):
 			return Reading{Verdict: Rejected}, true
 		case neighbour.verdict(heard) == Approved:
 			// A yes to "Any objections?" may be an objection, in any language.
@@ -56,3 +61,5 @@ func (j *Judge) readAsForeign(answer string) (r Reading, isPlain bool) {
 	}
 	return r, isPlain
 }
+
+func (v *vocabulary) isStrange(word string) bool { return !v.known[word] }

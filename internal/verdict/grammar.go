@@ -73,7 +73,7 @@ type pattern struct {
 type grammar struct {
 	byWord   map[string][]pattern
 	byOwnSet [ownSetCount][]pattern
-	// known holds every word of every pattern.
+	// known holds every word of every pattern and action.
 	known map[string]bool
 }
 

@@ -55,7 +55,7 @@ func TestEachKindOfQuestionTakesItsOwnYeses(t *testing.T) {
 		all := slices.Concat(plainQuestions, s.AmbiguousQuestions)
 		wantVerdict(t, s.Language, all, append(s.Approves, "approve", "Approved."), verdict.Approved)
 		wantVerdict(t, s.Language, all, slices.Concat(s.PlainNoes, s.Refusals), verdict.Rejected)
-		wantVerdict(t, s.Language, plainQuestions, append(s.Yeses, "Yes!"), verdict.Approved)
+		wantVerdict(t, s.Language, plainQuestions, append(s.Yeses, "Yes!", "yes please, thank you"), verdict.Approved)
 		wantVerdict(t, s.Language, s.AmbiguousQuestions, s.Yeses, verdict.Unconfirmed)
 		wantVerdict(t, s.Language, s.ForwardQuestions, s.Onwards, verdict.Approved)
 		wantVerdict(t, s.Language, s.OtherQuestions, s.Onwards, verdict.Unconfirmed)

@@ -56,6 +56,7 @@ func TestKindsOfQuestion(t *testing.T) {
 			"Continue / Abort?", "Deploy? Roll back?", "Deploy to staging? Production?", "Should the deploy be paused?",
 			"Should we wait?", "Hold the release?", "Don't deploy?", "Shouldn't we deploy?", "No deploy today?", "You don't want to deploy, right?",
 			"Deploying in 5 minutes unless you object", "Deploying 2.4. Reply if you have concerns.", "Any objections? Proceed?",
+			"Has Kim objections, deploy?",
 		},
 	} {
 		for _, message := range messages {

@@ -11,15 +11,6 @@ func (heard *roles) any(wanted ...role) bool {
 	return slices.ContainsFunc(wanted, func(r role) bool { return heard[r] })
 }
 
-func (heard *roles) only(allowed ...role) bool {
-	for r, isHeard := range heard {
-		if isHeard && !slices.Contains(allowed, role(r)) {
-			return false
-		}
-	}
-	return true
-}
-
 // roles covers an answer with phrases, from left to right.
 func (j *Judge) roles(answer []string) (heard roles) {
 	words := slices.Concat([]string{pause}, answer, []string{end})

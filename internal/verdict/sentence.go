@@ -229,7 +229,10 @@ func (s sentence) undoes() bool { return s.kind == undoes || s.kind == halts }
 // isTwoSided passes over the clauses before the request that only report: "No blockers found, deploy?"
 func (v *vocabulary) isTwoSided(clauses [][]string, start int, namesAnAction bool) bool {
 	for i, clause := range clauses {
-		onlyReports := namesAnAction && i < start && v.openers.longest(clause) == 0 && (v.reports.within(clause) || v.negations.longest(clause) > 0)
+		// A clause that starts with its verb asks: "Hat jemand Einwände, jetzt zu deployen?"
+		isNegated := v.negations.longest(clause) > 0
+		asks := v.openers.longest(clause) > 0 || v.reports.longest(clause) > 0 && !isNegated
+		onlyReports := namesAnAction && i < start && !asks && (v.reports.within(clause) || isNegated)
 		if onlyReports {
 			continue
 		}

@@ -61,6 +61,10 @@ func newVocabulary(l lang.Language) *vocabulary {
 		v.parseActions(l.Section("halting actions"), halts),
 		v.parseActions(l.Section("other actions"), other),
 	)
+	for _, a := range v.actions {
+		a.verbs.markWords(v.known)
+		a.nouns.markWords(v.known)
+	}
 	v.undoing, v.leadIns, v.goAheads, v.modifiers = list("undoing"), list("lead-ins"), list("go-aheads"), list("modifiers")
 	v.approvingVerbs, v.frames, v.bareVerbs, v.tags = list("approving verbs"), list("frames"), list("bare verbs"), list("tags")
 	v.reports, v.goodNews, v.labels = list("reports"), list("good news"), list("labels")
