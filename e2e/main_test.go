@@ -90,10 +90,14 @@ func (f fixture) get(t testing.TB) string {
 	return value
 }
 
+// buildFlags are those of the Dockerfile and the release.
+const buildFlags = "-trimpath -buildvcs=false -tags=nethttpomithttp2 -gcflags=std=-l " +
+	"-gcflags=runtime= -gcflags=internal/...= -gcflags=strings= -gcflags=bytes= -gcflags=unicode/...= -gcflags=encoding/json="
+
 func program(name, pkg string) fixture {
 	return sync.OnceValues(func() (string, error) {
 		path := filepath.Join(scratch, name)
-		_, err := shell(root, `CGO_ENABLED=0 go build -trimpath -buildvcs=false -tags=nethttpomithttp2 -gcflags=net/...=-l -gcflags=crypto/...=-l -ldflags='-s -w' -o "$1" "$2"`, path, pkg)
+		_, err := shell(root, `CGO_ENABLED=0 go build `+buildFlags+` -ldflags='-s -w' -o "$1" "$2"`, path, pkg)
 		return path, err
 	})
 }

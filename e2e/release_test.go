@@ -85,7 +85,7 @@ func TestRelease(t *testing.T) {
 	t.Run("is reproducible", func(t *testing.T) {
 		sh(t, r.dir, `git -C remote.git tag -d v1.0.0; mv work before; git clone -q remote.git work; cp before/.git/config work/.git/`)
 		// With another build cache, nothing is reused that could hide a difference in the Action.
-		rebuilt := sh(t, r.dir, `cd work; GOCACHE=$PWD/../cache CGO_ENABLED=0 go build -trimpath -buildvcs=false -tags=nethttpomithttp2 -gcflags=net/...=-l -gcflags=crypto/...=-l \
+		rebuilt := sh(t, r.dir, `cd work; GOCACHE=$PWD/../cache CGO_ENABLED=0 go build `+buildFlags+` \
 			-ldflags='-s -w -X github.com/org/callme-action/internal/version.release=v1.0.0' -o ../rebuilt .; sha256sum < ../rebuilt`)
 		again := release("v1.0.0").get(t)
 		r.sizes(t, again)

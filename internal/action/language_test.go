@@ -107,6 +107,7 @@ func TestLanguages(t *testing.T) {
 		"a team's words outrank every language's": func(w *world) {
 			for _, c := range []struct{ language, approve, reject, answer, ending string }{
 				{"", "nein", "", "Nein!", approved},
+				{"", "right", "", "Right.", approved},
 				{"", "", "oui", "oui", rejected},
 				{"de", "na super", "", "Na, super.", approved},
 				{"es", "si", "", "si", approved},

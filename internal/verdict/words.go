@@ -107,7 +107,7 @@ func (v *vocabulary) unstretch(word string) string {
 func hasTripleLetter(word string) bool {
 	var last, beforeLast rune
 	for _, letter := range word {
-		if letter == last && letter == beforeLast {
+		if letter == last && last == beforeLast {
 			return true
 		}
 		last, beforeLast = letter, last
