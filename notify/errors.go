@@ -53,6 +53,9 @@ func Unreachable(err error) bool {
 	return kind == UnknownNumber || kind == NotActive
 }
 
+// KindOf returns the kind of a failed request, or 0 for any other error.
+func KindOf(err error) Kind { return faultOf(err).Kind }
+
 // Outage reports whether err may pass with time, so that the request is worth sending again later.
 func Outage(err error) bool {
 	fault := faultOf(err)

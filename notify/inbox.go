@@ -3,9 +3,11 @@ package notify
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"hash/maphash"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -34,6 +36,8 @@ type Reply struct {
 	Voicemail bool
 	// Verified means that it came from the person's own device. Otherwise anyone may have sent it.
 	Verified bool
+	// At is when the service got it, by the service's clock. It is zero if the service did not say.
+	At time.Time
 }
 
 // An Inbox reads a thread's replies from certain people, each once and in order. It belongs to one goroutine.
@@ -41,7 +45,6 @@ type Inbox struct {
 	thread   *Thread
 	from     []fence.Person
 	cursor   int64
-	seed     maphash.Seed
 	seen     map[uint64]bool
 	caughtUp bool
 
@@ -51,9 +54,29 @@ type Inbox struct {
 }
 
 // Inbox returns a reader that starts at the thread's beginning and ignores everyone but from.
-func (t *Thread) Inbox(from []fence.Person) *Inbox {
-	return &Inbox{thread: t, from: from, seed: maphash.MakeSeed(), seen: map[uint64]bool{}}
+func (t *Thread) Inbox(from []fence.Person) *Inbox { return t.InboxAt(from, Bookmark{}) }
+
+// A Bookmark is how far a thread has been read. It can be stored as JSON, and holds no words.
+type Bookmark struct {
+	Cursor int64 `json:"cursor"`
+	// Seen identifies the replies so far, since the service may repeat an old yes.
+	Seen []uint64 `json:"seen"`
 }
+
+// InboxAt is [Thread.Inbox] for a reader that goes on where another stopped.
+func (t *Thread) InboxAt(from []fence.Person, at Bookmark) *Inbox {
+	in := &Inbox{thread: t, from: from, cursor: at.Cursor, seen: map[uint64]bool{}}
+	if t.resumed {
+		in.nextPoll = time.Now().Add(pollSpacing)
+	}
+	for _, identity := range at.Seen {
+		in.seen[identity] = true
+	}
+	return in
+}
+
+// Bookmark returns how far the inbox has read.
+func (in *Inbox) Bookmark() Bookmark { return Bookmark{in.cursor, slices.Sorted(maps.Keys(in.seen))} }
 
 // Read returns the next page of the replies that are waiting; see [Inbox.CaughtUp].
 // It tries again after any fault but a dead session, up to until. After an outage it goes on for the client's timeout beyond that.
@@ -139,8 +162,9 @@ type eventPage struct {
 func (p *eventPage) complete() bool { return p.Events != nil && p.Cursor != nil }
 
 type event struct {
-	ID      int64  `json:"id"`
-	Type    string `json:"type"`
+	ID      int64           `json:"id"`
+	Type    string          `json:"type"`
+	Created json.RawMessage `json:"created_at"`
 	Payload struct {
 		From       json.RawMessage `json:"from"`
 		Body       string          `json:"body"`
@@ -150,6 +174,18 @@ type event struct {
 	} `json:"payload"`
 
 	sender fence.Person
+}
+
+func (e event) reply() Reply {
+	p := e.Payload
+	at, _ := time.Parse(`"2006-01-02T15:04:05"`, string(e.Created))
+	return Reply{e.sender, strings.TrimSpace(p.Body + p.Transcript), e.Type == "voicemail", string(p.Verified) == "true", at}
+}
+
+// identity is the same for a message that is repeated under a new event id.
+func (e event) identity(r Reply) uint64 {
+	sum := sha256.Sum256(fmt.Appendln(nil, cmp.Or(e.Payload.MessageID, -e.ID), r.From.Number(), r.Voicemail, r.Verified, r.Words))
+	return binary.BigEndian.Uint64(sum[:])
 }
 
 // accept takes a page whole or not at all: a reply that cannot be read might be a no.
@@ -168,13 +204,8 @@ func (in *Inbox) accept(page eventPage) ([]Reply, *Error) {
 
 	var replies []Reply
 	for _, e := range events {
-		p := e.Payload
-		reply := Reply{e.sender, strings.TrimSpace(p.Body + p.Transcript), e.Type == "voicemail", string(p.Verified) == "true"}
-		// A repeated message may come under a new event id.
-		identity := maphash.Comparable(in.seed, struct {
-			Reply
-			id int64
-		}{reply, cmp.Or(p.MessageID, -e.ID)})
+		reply := e.reply()
+		identity := e.identity(reply)
 		if !in.seen[identity] {
 			in.seen[identity] = true
 			replies = append(replies, reply)

@@ -22,6 +22,8 @@ const (
 type Thread struct {
 	client *Client
 	reuse  Reuse
+	// resumed means that another reader may have polled it a moment ago.
+	resumed bool
 
 	busy    chan struct{} // guards what follows; unlike a mutex, waiting for it can time out
 	label   string
@@ -48,6 +50,14 @@ func (c *Client) NewThread(label string) *Thread { return c.ReuseThread(label, R
 func (c *Client) ReuseThread(label string, reuse Reuse) *Thread {
 	c.config.Secrets.AddToken(reuse.Token)
 	return &Thread{client: c, reuse: reuse, label: c.cutLabel(label), busy: make(chan struct{}, 1)}
+}
+
+// ResumeThread continues a thread that [Client.NewThread] started, by its token. Its session is never replaced either.
+func (c *Client) ResumeThread(token string) *Thread {
+	c.config.Secrets.AddToken(token)
+	t := c.NewThread("")
+	t.session, t.resumed = &session{token: &token}, true
+	return t
 }
 
 // cutLabel redacts first, since half a token would not be recognised.
@@ -137,7 +147,7 @@ func (t *Thread) open(ctx context.Context) (*session, error) {
 	given := &session{token: &t.reuse.Token, reused: true}
 	if t.reuse.Rename {
 		// A dead session is left for the message to find, along with its cure.
-		if err := t.rename(ctx, given, t.label); err != nil && !forgotten(err) {
+		if err := t.rename(ctx, given, t.label); err != nil && !Forgotten(err) {
 			t.client.config.Warn("The thread keeps its old title, because label was not accepted: " + err.Error())
 		}
 	}
@@ -195,7 +205,7 @@ func (t *Thread) reach(ctx context.Context, to fence.Person, timeToOpen time.Dur
 		if faultOf(err).status == http.StatusNotFound && t.alive(ctx, s) {
 			return errUnknownNumber
 		}
-		if !forgotten(err) || !s.reused {
+		if !Forgotten(err) || !s.reused {
 			return err
 		}
 		dead = s
@@ -212,10 +222,11 @@ func (t *Thread) alive(ctx context.Context, s *session) bool {
 		_, fault := probe.fetch(ctx, s, time.Time{})
 		return fault
 	}, mayPass)
-	return err == nil || !s.reused && !forgotten(err)
+	return err == nil || !s.reused && !Forgotten(err)
 }
 
-func forgotten(err error) bool {
+// Forgotten reports whether err, from a read, means that the service no longer knows the thread.
+func Forgotten(err error) bool {
 	fault := faultOf(err)
 	return fault.Kind == DeadSession || fault.status == http.StatusNotFound
 }

@@ -22,6 +22,8 @@ type call struct {
 	// told is the newest remark that the call has passed on.
 	told    remarkID
 	faulted bool
+	// live means that it has begun, and has not been brought to an end.
+	live bool
 }
 
 type callStage int
@@ -35,10 +37,10 @@ const (
 
 func (s *state) ring(c *contact) step {
 	s.phase = texting
-	if c.reach == unreachable {
+	if c.reach == unreachable || c.rung {
 		return nil
 	}
-	s.log = append(s.log, logLine{text: fmt.Sprintf("Ringing %s.", c), until: s.now.Add(s.CallWait)})
+	c.rung, s.call.live = true, true
 	return ring{c.Person, s.wholeQuestion(c, s.spokenPrompt())}
 }
 
@@ -59,6 +61,8 @@ func (s *state) wholeQuestion(c *contact, prompt speech) speech {
 
 func (s *state) afterRing(e rang) step {
 	s.noteContact(e.call)
+	s.contacts[s.turn].rung = !e.neverLeft
+	s.call.live = e.call.How == outcome.PickedUp || s.signalled
 	switch e.call.How {
 	case outcome.PickedUp:
 		s.phase = talking
@@ -196,7 +200,7 @@ func (s *state) giveUp(c *contact) step {
 		c.owed = lang.CallNotConfirmed
 	}
 	switch {
-	case s.signalled:
+	case s.signalled && !s.staysOpen:
 		return s.hangUp(lang.ByeWithdrawn)
 	case s.ReplyWait == 0:
 		return s.hangUp(lang.ByeNoAnswer)
@@ -208,6 +212,6 @@ func (s *state) giveUp(c *contact) step {
 }
 
 func (s *state) hangUp(goodbye lang.Line, values ...string) step {
-	s.phase = texting
+	s.phase, s.call.live = texting, false
 	return hangUp{s.say(goodbye, values...)}
 }

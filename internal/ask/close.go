@@ -11,6 +11,13 @@ import (
 func (s *state) close() step {
 	s.ended = s.outcome()
 	s.phase = done
+	if s.lasts() {
+		return nil // It may go on later, so whoever keeps it decides when people are told.
+	}
+	return s.closingTexts()
+}
+
+func (s *state) closingTexts() step {
 	var texts []text
 	for _, c := range s.contacts {
 		if s.wonders(c) {

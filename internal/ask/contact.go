@@ -13,6 +13,12 @@ import (
 type contact struct {
 	fence.Person
 	reach reachPhase
+	// rung means that their phone has rung, or may have.
+	rung bool
+	// unsent is their latest text, until it is known to be stored.
+	unsent *text
+	// mayHaveQuestion means that a restart cut their first text short.
+	mayHaveQuestion bool
 	// agreed means that they said yes at some point, whether or not it stands.
 	agreed bool
 	// askedAgain means that their yes was set aside, and that they have not answered since.

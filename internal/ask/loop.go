@@ -20,6 +20,8 @@ type loop struct {
 	Messenger
 	question Question
 	inbox    *notify.Inbox
+	// through is what every call and text goes through.
+	through func(ctx context.Context, who fence.Person, what outcome.What, try func() outcome.Entry) outcome.Entry
 
 	// open ends with a signal, or with the question's time. Afterwards only grace is left.
 	open, grace context.Context
@@ -32,35 +34,52 @@ type loop struct {
 func (m Messenger) ask(ctx context.Context, q Question) outcome.Outcome {
 	m.Secrets.AddLanguages(q.Language.Code()) // People answer in any language, but a plain text need not load them.
 	s := newState(q, m.clean, time.Now())
-	open, cancel := context.WithDeadline(ctx, s.deadline)
-	defer cancel()
-	grace, endGrace := context.WithCancel(context.WithoutCancel(ctx))
-	defer endGrace()
-	if guard.SignalGrace.On() {
-		defer context.AfterFunc(ctx, func() { time.AfterFunc(signalGrace, endGrace) })()
-	}
-	l := &loop{Messenger: m, question: q, inbox: m.Thread.Inbox(q.To), open: open, grace: grace}
-
-	var happened event = nothing{}
-	for {
+	l, stop := m.newLoop(ctx, s, notify.Bookmark{})
+	defer stop()
+	for happened := event(nothing{}); ; {
 		next, logged := s.next(happened, moment{now: time.Now(), signalled: ctx.Err() != nil})
 		l.log(logged)
-		switch next := next.(type) {
-		case ring:
-			happened = l.ring(next)
-		case say:
-			happened = l.say(next)
-		case hangUp:
-			l.call.HangUp(l.grace, next.goodbye)
-			happened = nothing{}
-		case send:
-			happened = l.send(next)
-		case read:
-			happened = readPage(l.open, l.inbox, next)
-		case finish:
-			return next.Outcome
+		if last, isLast := next.(finish); isLast {
+			return last.Outcome
 		}
+		happened = l.take(next)
 	}
+}
+
+func (m Messenger) newLoop(ctx context.Context, s *state, from notify.Bookmark) (l *loop, stop func()) {
+	open, cancel := context.WithDeadline(ctx, s.deadline)
+	grace, endGrace := context.WithCancel(context.WithoutCancel(ctx))
+	forgetSignal := context.AfterFunc(ctx, func() {
+		if guard.SignalGrace.On() {
+			time.AfterFunc(signalGrace, endGrace)
+		}
+	})
+	l = &loop{Messenger: m, question: s.Question, inbox: m.Thread.InboxAt(s.To, from), through: directly, open: open, grace: grace}
+	return l, func() {
+		forgetSignal()
+		endGrace()
+		cancel()
+	}
+}
+
+func directly(_ context.Context, _ fence.Person, _ outcome.What, try func() outcome.Entry) outcome.Entry {
+	return try()
+}
+
+func (l *loop) take(next step) event {
+	switch next := next.(type) {
+	case ring:
+		return l.ring(next)
+	case say:
+		return l.say(next)
+	case hangUp:
+		l.call.HangUp(l.grace, next.goodbye)
+	case send:
+		return l.send(next)
+	case read:
+		return readPage(l.open, l.inbox, next)
+	}
+	return nothing{}
 }
 
 func (l *loop) log(logged []logLine) {
@@ -85,20 +104,31 @@ func (l *loop) warnUnlessSignalled(text string) {
 	}
 }
 
-// ring is the only place where a phone is rung.
 func (l *loop) ring(r ring) rang {
+	e := rang{neverLeft: true}
+	entry := l.through(l.open, r.who, outcome.Call, func() outcome.Entry {
+		e = l.place(r)
+		return e.call
+	})
+	e.call = entry
+	return e
+}
+
+// place is the only place where a phone is rung.
+func (l *loop) place(r ring) rang {
 	q := l.question
+	l.Log.Waiting(fmt.Sprintf("Ringing %s.", r.who), time.Now().Add(q.CallWait))
 	l.callee = r.who
 	l.callEnds = time.Now().Add(q.CallWait + notify.CallSlack)
 	entry := outcome.NewEntry(time.Now(), r.who, outcome.Call, outcome.Faulted)
 	call, err := l.Thread.Call(l.open, r.who, notify.Ring{Text: r.speech.text, Wait: q.CallWait, KeepOpen: q.judged(), Language: r.speech.tag(q.Language)})
 	if err != nil {
-		entry.How, entry.Note = failure(err), err.Error()
+		entry = withFault(entry, err)
 		if l.wasSignalled() {
 			entry.Note = "it was cut short, because the question was withdrawn"
 		}
 		l.warnUnlessSignalled(fmt.Sprintf("Could not call %s: %v", r.who, err))
-		return rang{call: entry}
+		return rang{call: entry, neverLeft: notify.KindOf(err) == notify.NoConnection}
 	}
 	l.call = call
 	entry.How = outcome.How(call.Status)
@@ -127,5 +157,7 @@ func (l *loop) send(s send) sent {
 	}
 	ctx, cancel := context.WithDeadline(ctx, s.by)
 	defer cancel()
-	return sent{sideBySide(s.texts, func(t text) outcome.Entry { return l.text(ctx, t) })}
+	return sent{sideBySide(s.texts, func(t text) outcome.Entry {
+		return l.through(ctx, t.to, t.what, func() outcome.Entry { return l.text(ctx, t) })
+	})}
 }

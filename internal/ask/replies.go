@@ -71,6 +71,9 @@ func (c *contact) catchUp() {
 // takeReply decides what a typed reply or a voicemail counts for, and what its sender is told about that.
 func (s *state) takeReply(reply notify.Reply) {
 	c := s.contact(reply.From)
+	if c.mayHaveQuestion && c.reach == untried && reply.Verified {
+		c.reach = textedInOrder // Only that text can have put the thread on their phone.
+	}
 	how := outcome.Typed
 	if reply.Voicemail {
 		how = outcome.Voicemail
@@ -88,7 +91,7 @@ func (s *state) takeReply(reply notify.Reply) {
 		return
 	}
 
-	a, owed := s.screen(c, a, reply.Verified)
+	a, owed := s.screen(c, a, reply)
 	s.record(c, a)
 	if a.mayBeDoubt() {
 		c.askedAgain = false
@@ -106,17 +109,19 @@ func (s *state) takeReply(reply notify.Reply) {
 
 // screen returns an answer as it counts, given where it came from and when, and the short answer that it
 // earns unless it is a yes. The first case that fits applies.
-func (s *state) screen(c *contact, a answer, verified bool) (answer, lang.Line) {
+func (s *state) screen(c *contact, a answer, reply notify.Reply) (answer, lang.Line) {
 	inOrder := c.reach == textedInOrder || guard.AfterQuestion.Off()
 	switch {
 	case a.TakenAs == outcome.No && guard.NoNeedsNoProof.On():
 		return a, ""
-	case !verified && guard.Verified.On():
+	case !reply.Verified && guard.Verified.On():
 		return a.retaken(outcome.Ignored, "not verified as from their phone"), lang.UpdateTheApp
 	case a.Words == "":
 		return a.retaken(outcome.Ignored, "empty"), ""
 	case a.remark:
 		return a, s.shortAnswerTo(a) // A doubt matters whenever it was sent.
+	case s.isLate(reply):
+		return a.retaken(outcome.Ignored, "sent after the wait had ended"), ""
 	case s.saidYes(c) && a.TakenAs != outcome.Yes:
 		return a.retaken(outcome.Ignored, "their yes stands"), ""
 	case !inOrder && !c.texted():
@@ -129,6 +134,12 @@ func (s *state) screen(c *contact, a answer, verified bool) (answer, lang.Line) 
 	default:
 		return a, s.shortAnswerTo(a)
 	}
+}
+
+// isLate is for a lasting question, whose replies may be read long after they came.
+func (s *state) isLate(reply notify.Reply) bool {
+	waitIsOver := s.lasts() && !s.waitEnds.IsZero() && s.now.After(s.waitEnds)
+	return waitIsOver && reply.At.After(s.waitEnds)
 }
 
 func (s *state) shortAnswerTo(a answer) lang.Line {

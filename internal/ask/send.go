@@ -111,7 +111,7 @@ func (m Messenger) text(ctx context.Context, t text) outcome.Entry {
 	entry.TextID = receipt.ID
 	switch {
 	case err != nil:
-		entry.How, entry.Note, entry.Outage = failure(err), err.Error(), notify.Outage(err)
+		entry = withFault(entry, err)
 		m.Log.Warn(fmt.Sprintf("Could not text %s: %v", t.to, err))
 	case !receipt.Delivered:
 		entry.How, entry.Note = outcome.NotShown, receipt.Notice
@@ -124,11 +124,13 @@ func (m Messenger) text(ctx context.Context, t text) outcome.Entry {
 	return entry
 }
 
-func failure(err error) outcome.How {
+func withFault(entry outcome.Entry, err error) outcome.Entry {
+	entry.How, entry.Note = outcome.Faulted, err.Error()
 	if notify.Unreachable(err) {
-		return outcome.Unreachable
+		entry.How = outcome.Unreachable
 	}
-	return outcome.Faulted
+	entry.Outage, entry.UnknownNumber = notify.Outage(err), notify.KindOf(err) == notify.UnknownNumber
+	return entry
 }
 
 // clean makes outside text fit for the record.

@@ -31,6 +31,8 @@ type state struct {
 	clean func(string) string
 	// deadline keeps the promised bound, even if the sum of the steps' own limits is wrong.
 	deadline time.Time
+	// retryAt is set if the question is a lasting one. It is when to stop listening and send again what has failed.
+	retryAt time.Time
 
 	moment
 	phase    phase
@@ -69,6 +71,8 @@ func (s *state) next(happened event, at moment) (step, []logLine) {
 	switch e := happened.(type) {
 	case rang:
 		next = s.afterRing(e)
+	case busy:
+		s.call.live = false
 	case heard:
 		next = s.converse(e)
 	case sent:
@@ -103,7 +107,12 @@ func (s *state) advance() step {
 	}
 }
 
-func (s *state) over() bool { return s.settled() || s.signalled || !s.now.Before(s.deadline) }
+func (s *state) over() bool {
+	cannotHear := s.lasts() && s.inbox.state == failed
+	return s.settled() || s.signalled || !s.now.Before(s.deadline) || cannotHear
+}
+
+func (s *state) lasts() bool { return !s.retryAt.IsZero() }
 
 func (s *state) settled() bool {
 	return s.deciding != nil || s.enough() && (s.inbox.state == empty || guard.LastRead.Off())

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/org/callme-action/fence"
+	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/outcome"
 	"github.com/org/callme-action/notify"
 )
@@ -54,6 +55,8 @@ type text struct {
 	upTo remarkID
 	// copies are those that may be sent after faults. The zero value means all of them.
 	copies notify.Copies
+	// owed is the short answer that it gives, if any.
+	owed lang.Line
 	// cut means that it holds the question, but not all of it.
 	cut bool
 }
@@ -67,7 +70,11 @@ type (
 	rang    struct {
 		call  outcome.Entry
 		first heard // if the call was picked up
+		// neverLeft means that the request is known not to have reached the service.
+		neverLeft bool
 	}
+	// busy follows a ring that was not made, because the person is on another question's call.
+	busy  struct{}
 	heard struct {
 		words string // empty after silence
 		// prompted is the part of words that came after the call last spoke.
@@ -85,6 +92,7 @@ type (
 )
 
 func (nothing) isEvent() {}
+func (busy) isEvent()    {}
 func (rang) isEvent()    {}
 func (heard) isEvent()   {}
 func (sent) isEvent()    {}
@@ -94,6 +102,8 @@ func (page) isEvent()    {}
 type moment struct {
 	now       time.Time
 	signalled bool
+	// staysOpen means that a signal only stops the asking, and does not withdraw the question.
+	staysOpen bool
 }
 
 // A logLine is something for the loop to log before it takes the next step.

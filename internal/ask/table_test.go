@@ -103,7 +103,7 @@ var shown = textsAre(outcome.Shown)
 func hears(h heard) result {
 	return func(tb *table, last step) event {
 		if r, isRing := last.(ring); isRing {
-			return rang{outcome.NewEntry(tb.now, r.who, outcome.Call, outcome.PickedUp), h}
+			return rang{call: outcome.NewEntry(tb.now, r.who, outcome.Call, outcome.PickedUp), first: h}
 		}
 		return h
 	}

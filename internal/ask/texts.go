@@ -76,7 +76,8 @@ func (s *state) mayQuoteTo(c *contact) bool {
 func (s *state) nextText(c *contact) text {
 	owed := s.shortAnswer(c)
 	t := s.compose(c, owed)
-	c.owed = ""
+	t.owed, c.owed = owed, ""
+	c.unsent = &t
 	if owed != "" {
 		c.shortAnswers++
 	}
@@ -161,6 +162,7 @@ func (s *state) afterTexts(entries []outcome.Entry) {
 			continue
 		}
 		c := s.contact(entry.Who)
+		c.unsent = nil
 		// A text that was not shown is seen by someone who has to open the thread to reply.
 		if entry.How == outcome.Shown || !c.notified {
 			c.told = max(c.told, s.sending[i].upTo)

@@ -27,7 +27,7 @@ func (s *state) beginWaiting() {
 func (s *state) wait() step {
 	deadline := s.replyDeadline()
 	followUpIsDue := slices.ContainsFunc(s.contacts, s.needsFollowUp)
-	timeIsUp := !s.now.Before(deadline)
+	timeIsUp := !s.now.Before(deadline) || s.isDueToSendAgain()
 	hopeless := len(s.awaited()) == 0 && !followUpIsDue || slices.ContainsFunc(s.contacts, s.cannotBeTold)
 	// A read just before a text, or else just after it, is what shows that later replies follow the text.
 	orderIsInDoubt := followUpIsDue || slices.ContainsFunc(s.contacts, (*contact).mayHaveCrossed)
@@ -43,6 +43,15 @@ func (s *state) wait() step {
 	default:
 		return read{until: deadline, long: true}
 	}
+}
+
+func (s *state) isDueToSendAgain() bool {
+	return s.lasts() && !s.now.Before(s.retryAt) && slices.ContainsFunc(s.contacts, s.lacksAText)
+}
+
+func (s *state) lacksAText(c *contact) bool {
+	lacksTheQuestion := !c.texted() && !s.saidYes(c)
+	return c.reach != unreachable && (c.unsent != nil || lacksTheQuestion)
 }
 
 // stopWaiting reads once more after a text, since a no that came meanwhile still counts.

@@ -58,6 +58,7 @@ const (
 	Counted             Line = "counted"
 	IsThatAYes          Line = "is-that-a-yes"
 	CallNotConfirmed    Line = "call-not-confirmed"
+	CallWasCutOff       Line = "call-was-cut-off"
 	TookYesBack         Line = "took-yes-back"
 	UpdateTheApp        Line = "update-the-app"
 	NoNeedsNoUpdate     Line = "no-needs-no-update"
@@ -153,6 +154,13 @@ const (
 	CommitsSince       Line = "commits-since"
 	NoCommitsSince     Line = "no-commits-since"
 	GoesBack           Line = "goes-back"
+)
+
+// The lines about a deployment that waits.
+const (
+	DeployTo Line = "deploy-to"
+	RunWaits Line = "run-waits"
+	RunTitle Line = "run-title"
 )
 
 // The lines about a command that callme run ran.

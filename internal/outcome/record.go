@@ -23,6 +23,8 @@ type Entry struct {
 	TextID int64 `json:"-"`
 	// Outage means that a text failed in a way that time may cure.
 	Outage bool `json:"-"`
+	// UnknownNumber means that the service does not know the person, and counts each try against the caller.
+	UnknownNumber bool `json:"-"`
 }
 
 // NewEntry returns an entry with its time as the record shows it.

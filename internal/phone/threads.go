@@ -57,6 +57,18 @@ func (p *Phone) Post(token, number string, replies ...Reply) {
 	p.schedule(p.sessions[token], number, replies)
 }
 
+// Repeat sends a thread's messages with these words again, under new event ids.
+func (p *Phone) Repeat(token, words string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	s := p.sessions[token]
+	for _, e := range s.events {
+		if e.Payload.Body == words {
+			p.publish(s, e.Type, e.Payload)
+		}
+	}
+}
+
 func (p *Phone) newSession(ctx context.Context, req request) response {
 	if refused := p.rename(ctx, req); !refused.OK {
 		return refused

@@ -170,6 +170,9 @@ func TestTheProgramsOwnQuestions(t *testing.T) {
 		wantVerdict(t, s.Language, slices.Concat(plan("0"), plan("1"), plan("10")), s.Yeses, verdict.Approved)
 		wantNoApproval(t, s.Language, slices.Concat(plan("1"), plan("10")), s.Onwards)
 
+		deploy := []string{s.Say(lang.DeployTo, "production"), s.Say(lang.DeployTo, "prod-eu")}
+		wantVerdict(t, s.Language, deploy, slices.Concat(s.Yeses, []string{s.Say(lang.DemoOnward)}), verdict.Approved)
+
 		demo := []string{s.Say(lang.DemoQuestion)}
 		wantVerdict(t, s.Language, demo, []string{s.Say(lang.DemoOnward), s.Say(lang.DemoYes), s.Say(lang.DemoApprove)}, verdict.Approved)
 		wantVerdict(t, s.Language, demo, []string{s.Say(lang.DemoPraise)}, verdict.Unconfirmed)

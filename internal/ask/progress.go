@@ -1,0 +1,182 @@
+package ask
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/org/callme-action/fence"
+	"github.com/org/callme-action/internal/lang"
+	"github.com/org/callme-action/internal/outcome"
+	"github.com/org/callme-action/notify"
+)
+
+// Progress is where a lasting question stands. It is stored as JSON, so its fields are a format. The zero Progress is a new question.
+type Progress struct {
+	Token    string          `json:"session_token,omitzero"`
+	Read     notify.Bookmark `json:"read,omitzero"`
+	WaitEnds time.Time       `json:"deadline,omitzero"`
+
+	People     []savedContact `json:"people,omitzero"`
+	Record     []savedEntry   `json:"record,omitzero"`
+	Yeses      []savedEntry   `json:"yeses,omitzero"`
+	No         savedEntry     `json:"no,omitzero"`
+	Remarks    []savedRemark  `json:"remarks,omitzero"`
+	LastRemark remarkID       `json:"last_remark,omitzero"`
+}
+
+// An ID stands for a person in a file, without showing their number. A name would not do, since it can pass to someone else.
+type ID string
+
+// IDOf returns the same ID for one number in any roster.
+func IDOf(person fence.Person) ID {
+	return ID(fmt.Sprintf("%.12x", sha256.Sum256([]byte(person.Number()))))
+}
+
+type savedContact struct {
+	Who             ID        `json:"who"`
+	Reach           string    `json:"reach"`
+	Rung            bool      `json:"rung,omitzero"`
+	MayHaveQuestion bool      `json:"may_have_question,omitzero"`
+	Agreed          bool      `json:"agreed,omitzero"`
+	AskedAgain      bool      `json:"asked_again,omitzero"`
+	Notified        bool      `json:"notified,omitzero"`
+	Owed            lang.Line `json:"owed,omitzero"`
+	ShortAnswers    int       `json:"short_answers,omitzero"`
+	QuotingTexts    int       `json:"quoting_texts,omitzero"`
+	Told            remarkID  `json:"told,omitzero"`
+	Knows           remarkID  `json:"knows,omitzero"`
+}
+
+var reachNames = []string{
+	untried: "untried", unreachable: "unreachable", approached: "approached", textedOutOfOrder: "texted", textedInOrder: "texted in order",
+}
+
+type savedEntry struct {
+	outcome.Entry
+	Who ID `json:"who"`
+	// Knew is for a yes, and HasReason for a no.
+	Knew      remarkID `json:"knew,omitzero"`
+	HasReason bool     `json:"has_reason,omitzero"`
+}
+
+type savedRemark struct {
+	ID    remarkID `json:"id"`
+	Who   ID       `json:"who"`
+	Words string   `json:"words"`
+}
+
+// IsWaiting reports whether everyone who can be reached has the question in writing, and the wait has begun.
+func (p Progress) IsWaiting() bool {
+	lacksIt := func(c savedContact) bool { return c.Reach == reachNames[untried] || c.Reach == reachNames[approached] }
+	return !p.WaitEnds.IsZero() && !slices.ContainsFunc(p.People, lacksIt)
+}
+
+// inNewThread keeps what must outlive a thread: who was rung, and what was said against the question.
+// A yes does not, since it may have been taken back in a reply that was never read.
+func (p Progress) inNewThread() Progress {
+	kept := Progress{Record: p.Record, Remarks: p.Remarks, LastRemark: p.LastRemark}
+	for _, c := range p.People {
+		kept.People = append(kept.People, savedContact{Who: c.Who, Reach: reachNames[untried], Rung: c.Rung})
+	}
+	return kept
+}
+
+func saveEntry(e outcome.Entry) savedEntry { return savedEntry{Entry: e, Who: IDOf(e.Who)} }
+
+// progress takes the step under way as lost, so that whatever it was to say is said after a restart.
+func (s *state) progress(token string, read notify.Bookmark) Progress {
+	p := Progress{Token: token, Read: read, WaitEnds: s.waitEnds, LastRemark: s.remarks.lastID}
+	for i, c := range s.contacts {
+		saved := c.saved()
+		if wasCutOff := i == s.turn && s.call.live; wasCutOff {
+			saved.Owed = lang.CallWasCutOff // They may think that their answer was heard.
+			saved.Reach = reachNames[max(c.reach, approached)]
+		}
+		p.People = append(p.People, saved)
+	}
+	for _, entry := range s.entries {
+		p.Record = append(p.Record, saveEntry(entry))
+	}
+	for _, y := range s.yeses {
+		saved := saveEntry(y.Entry)
+		saved.Knew = y.knew
+		p.Yeses = append(p.Yeses, saved)
+	}
+	if s.deciding != nil {
+		p.No = saveEntry(s.deciding.Entry)
+		p.No.HasReason = s.deciding.remark
+	}
+	for _, r := range s.remarks.standing {
+		p.Remarks = append(p.Remarks, savedRemark{r.id, IDOf(r.who), r.words})
+	}
+	return p
+}
+
+func (c *contact) saved() savedContact {
+	saved := savedContact{
+		Who: IDOf(c.Person), Reach: reachNames[c.reach], Rung: c.rung, MayHaveQuestion: c.mayHaveQuestion,
+		Agreed: c.agreed, AskedAgain: c.askedAgain, Notified: c.notified,
+		Owed: c.owed, ShortAnswers: c.shortAnswers, QuotingTexts: c.quotingTexts, Told: c.told, Knows: c.knows,
+	}
+	if c.unsent == nil {
+		return saved
+	}
+	saved.Owed = cmp.Or(c.owed, c.unsent.owed)
+	saved.MayHaveQuestion = c.reach == untried
+	if c.unsent.upTo > 0 {
+		saved.QuotingTexts--
+	}
+	return saved
+}
+
+// resume drops whatever came from someone who is no longer asked, except a no.
+func (s *state) resume(p Progress) {
+	asked := map[ID]*contact{}
+	for _, c := range s.contacts {
+		asked[IDOf(c.Person)] = c
+	}
+	entryOf := func(saved savedEntry) (entry outcome.Entry, isAsked bool) {
+		c, isAsked := asked[saved.Who]
+		if isAsked {
+			saved.Entry.Who = c.Person
+		}
+		return saved.Entry, isAsked
+	}
+
+	for _, saved := range p.People {
+		if c, isAsked := asked[saved.Who]; isAsked {
+			c.resume(saved)
+		}
+	}
+	for _, saved := range p.Record {
+		if entry, isAsked := entryOf(saved); isAsked {
+			s.entries = append(s.entries, entry)
+		}
+	}
+	for _, saved := range p.Yeses {
+		if entry, isAsked := entryOf(saved); isAsked {
+			s.yeses = append(s.yeses, yes{entry, saved.Knew})
+		}
+	}
+	if p.No.Who != "" {
+		entry, _ := entryOf(p.No)
+		s.deciding = &answer{Entry: entry, remark: p.No.HasReason}
+	}
+	for _, saved := range p.Remarks {
+		if c, isAsked := asked[saved.Who]; isAsked {
+			s.remarks.standing = append(s.remarks.standing, remark{saved.ID, c.Person, saved.Words})
+		}
+	}
+	s.remarks.lastID, s.waitEnds = p.LastRemark, p.WaitEnds
+}
+
+func (c *contact) resume(saved savedContact) {
+	c.reach = max(reachPhase(slices.Index(reachNames, saved.Reach)), untried)
+	c.rung, c.mayHaveQuestion = saved.Rung, saved.MayHaveQuestion
+	c.agreed, c.askedAgain, c.notified = saved.Agreed, saved.AskedAgain, saved.Notified
+	c.owed, c.shortAnswers = saved.Owed, saved.ShortAnswers
+	c.briefing = briefing{tried: saved.Told, told: saved.Told, knows: saved.Knows, quotingTexts: saved.QuotingTexts}
+}
