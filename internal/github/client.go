@@ -14,7 +14,7 @@ const largestPage = 8 << 20
 
 var errUnexpected = errors.New("the reply is not the expected JSON")
 
-// A Client reads about one run's workflow. It is safe for concurrent use.
+// A Client asks about one run, its workflow and its repository. It is safe for concurrent use.
 type Client struct {
 	// Transport is used bare, so it follows no redirect by itself: the token goes only to the API.
 	Transport http.RoundTripper
@@ -22,9 +22,23 @@ type Client struct {
 	Run       Run
 }
 
-// request asks for a path under the repository.
-func (c Client) request(ctx context.Context, path string) (*http.Response, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, c.Run.apiURL+"/repos/"+c.Run.Repository+"/"+path, nil)
+// At returns a client that is about no repository yet.
+func At(apiURL string, transport http.RoundTripper) Client {
+	return Client{Transport: transport, Run: Run{apiURL: strings.TrimRight(apiURL, "/")}}
+}
+
+// About returns a client that is about one run, or with an id of 0, one repository.
+func (c Client) About(repository string, runID int64) Client {
+	c.Run = Run{apiURL: c.Run.apiURL, Repository: repository, Attempt: Attempt{ID: runID}}
+	return c
+}
+
+// newRequest takes a path under the repository or, if it starts with a slash, from the API's root.
+func (c Client) newRequest(ctx context.Context, method, path string, body io.Reader) (*http.Request, error) {
+	if !strings.HasPrefix(path, "/") {
+		path = "/repos/" + c.Run.Repository + "/" + path
+	}
+	req, err := http.NewRequestWithContext(ctx, method, c.Run.apiURL+path, body)
 	if err != nil || req.URL.Host == "" {
 		return nil, errors.New("GITHUB_API_URL is not an address")
 	}
@@ -32,7 +46,7 @@ func (c Client) request(ctx context.Context, path string) (*http.Response, error
 	if c.Token != "" {
 		req.Header.Set("Authorization", "Bearer "+c.Token)
 	}
-	return c.send(req)
+	return req, nil
 }
 
 func (c Client) send(req *http.Request) (*http.Response, error) {
@@ -40,35 +54,69 @@ func (c Client) send(req *http.Request) (*http.Response, error) {
 	return c.Transport.RoundTrip(req)
 }
 
-// refusal returns nil for a 200.
-func refusal(response *http.Response) error {
-	switch {
-	case response.StatusCode == http.StatusOK:
+// A Refusal is a status code that is no success.
+type Refusal int
+
+func (r Refusal) Error() string { return fmt.Sprintf("it answered %d", int(r)) }
+
+// ErrRateLimit means that GitHub wants no more requests for now.
+var ErrRateLimit = errors.New("the rate limit is used up")
+
+// Refused returns nil for a success.
+func Refused(response *http.Response) error {
+	isLimit := response.Header.Get("X-Ratelimit-Remaining") == "0" || response.Header.Get("Retry-After") != ""
+	switch status := response.StatusCode; {
+	case status == http.StatusOK || status == http.StatusNoContent:
 		return nil
-	case response.Header.Get("X-Ratelimit-Remaining") == "0":
-		return errors.New("the rate limit is used up")
+	case status == http.StatusTooManyRequests || status == http.StatusForbidden && isLimit:
+		return ErrRateLimit
 	default:
-		return fmt.Errorf("it answered %d", response.StatusCode)
+		return Refusal(status)
 	}
 }
 
-// get decodes the reply to a path under the repository, and reports whether there is a next page.
+// A remembered reply makes the next request for it conditional. If nothing has changed, that costs none of the rate limit.
+type remembered[Reply any] struct {
+	etag  string
+	reply Reply
+	more  bool // there is a next page
+}
+
+// get decodes the reply to a path, and reports whether there is a next page.
 func get[Reply any](ctx context.Context, c Client, path string) (reply Reply, more bool, err error) {
-	response, err := c.request(ctx, path)
+	var fetched remembered[Reply]
+	err = fetched.refresh(ctx, c, path)
+	return fetched.reply, fetched.more, err
+}
+
+// refresh changes nothing if it fails.
+func (r *remembered[Reply]) refresh(ctx context.Context, c Client, path string) error {
+	req, err := c.newRequest(ctx, http.MethodGet, path, nil)
 	if err != nil {
-		return reply, false, err
+		return err
+	}
+	if r.etag != "" {
+		req.Header.Set("If-None-Match", r.etag)
+	}
+	response, err := c.send(req)
+	if err != nil {
+		return err
 	}
 	defer response.Body.Close()
-	if err := refusal(response); err != nil {
-		return reply, false, err
+	if response.StatusCode == http.StatusNotModified && r.etag != "" {
+		return nil
+	}
+	if err := Refused(response); err != nil {
+		return err
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, largestPage))
 	if err != nil {
-		return reply, false, err
+		return err
 	}
 	var decoded Reply
 	if json.Unmarshal(body, &decoded) != nil {
-		return reply, false, errUnexpected
+		return errUnexpected
 	}
-	return decoded, strings.Contains(response.Header.Get("Link"), `rel="next"`), nil
+	*r = remembered[Reply]{response.Header.Get("ETag"), decoded, strings.Contains(response.Header.Get("Link"), `rel="next"`)}
+	return nil
 }

@@ -79,7 +79,7 @@ func (r Run) Subject() (Run, error) {
 
 // WithPullRequest returns the run with its pull request's number, branch and commit, if it has one.
 func (r Run) WithPullRequest() Run {
-	if !isAboutAPullRequest(r.Event) {
+	if !isAboutAPullRequest(r.Event) || r.eventPath == "" {
 		return r
 	}
 	e, _ := r.readEvent() // What is said is right without it, if less clear.

@@ -13,7 +13,11 @@ import (
 // Log opens the log of a job that has ended. The API redirects to it. That address is itself the credential,
 // so it gets no token, and no error holds it.
 func (c Client) Log(ctx context.Context, job int64) (io.ReadCloser, error) {
-	response, err := c.request(ctx, "actions/jobs/"+strconv.FormatInt(job, 10)+"/logs")
+	req, err := c.newRequest(ctx, http.MethodGet, "actions/jobs/"+strconv.FormatInt(job, 10)+"/logs", nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := c.send(req)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +27,7 @@ func (c Client) Log(ctx context.Context, job int64) (io.ReadCloser, error) {
 			return nil, err
 		}
 	}
-	if err := refusal(response); err != nil {
+	if err := Refused(response); err != nil {
 		response.Body.Close()
 		return nil, err
 	}

@@ -37,8 +37,10 @@ type Run struct {
 	// StartedBy is a login. RerunBy is one too, on a later attempt.
 	StartedBy, RerunBy string
 	// Ref tells a tag and a pull request from a branch of the same name.
-	Ref         string
-	IsTag       bool
+	Ref   string
+	IsTag bool
+	// Title is that of its commit or pull request, which outsiders write. Only the API gives it.
+	Title       string
 	PullRequest int // or 0
 	// Heard means that this is the run in a workflow_run event, and not the one that this process is part of.
 	Heard bool

@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -100,4 +101,19 @@ func angleMark(inner string) (m mark, isMarkup bool) {
 
 func isEmojiName(name string) bool {
 	return strings.Trim(name, "0123456789") != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_+-") == "" && !strings.Contains(name, " ")
+}
+
+// EscapeMarkdown keeps one line from being read as anything but text.
+func EscapeMarkdown(text string) string {
+	var escaped strings.Builder
+	for i, c := range text {
+		endsWord := i+1 == len(text) || text[i+1] == ' '
+		// A colon or a dot inside a word could make a link or an emoji; a leading mark, a list.
+		if strings.ContainsRune("\\`*_[]<>&|~#$@", c) || strings.ContainsRune(":.", c) && !endsWord || strings.ContainsRune("-+=", c) && i == 0 {
+			fmt.Fprintf(&escaped, "&#%d;", c)
+		} else {
+			escaped.WriteRune(c)
+		}
+	}
+	return escaped.String()
 }

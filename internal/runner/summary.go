@@ -50,18 +50,7 @@ func (r *Runner) Summarise(ended outcome.Outcome) error {
 
 // markdown redacts first: the runner's masks would not recognise an escaped secret.
 func (r *Runner) markdown(text string) string {
-	text = r.Secrets.Redact(plain.Line(text))
-	var escaped strings.Builder
-	for i, c := range text {
-		endsWord := i+1 == len(text) || text[i+1] == ' '
-		// A colon or a dot inside a word could make a link or an emoji; a leading mark, a list.
-		if strings.ContainsRune("\\`*_[]<>&|~#$@", c) || strings.ContainsRune(":.", c) && !endsWord || strings.ContainsRune("-+=", c) && i == 0 {
-			fmt.Fprintf(&escaped, "&#%d;", c)
-		} else {
-			escaped.WriteRune(c)
-		}
-	}
-	return escaped.String()
+	return plain.EscapeMarkdown(r.Secrets.Redact(plain.Line(text)))
 }
 
 // codeBlock indents every line, which leaves the text no fence to close. Past so many bytes, it leaves out the middle.

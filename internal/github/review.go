@@ -1,0 +1,70 @@
+package github
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// A State is a protection rule's answer.
+type State string
+
+// The states.
+const (
+	StillWaiting State = "" // It only shows the comment.
+	Approved     State = "approved"
+	Rejected     State = "rejected"
+)
+
+// The limits on reviews that leave a deployment waiting.
+const (
+	MostStatuses   = 10
+	LongestComment = 1024
+)
+
+// ErrNotTaken means that nothing waits for this rule, or that the review raced with another.
+var ErrNotTaken = Refusal(http.StatusUnprocessableEntity)
+
+// A Review is what this app's protection rule says of a run's deployment. It names no attempt.
+type Review struct {
+	Environment string `json:"environment_name"`
+	State       State  `json:"state,omitzero"`
+	Comment     string `json:"comment"`
+}
+
+// Review is sent once. After an error other than a refusal, it may have arrived.
+func (c Client) Review(ctx context.Context, review Review) error {
+	body, _ := json.Marshal(review) // Strings cannot fail.
+	req, err := c.newRequest(ctx, http.MethodPost, c.runPath()+"/deployment_protection_rule", bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	response, err := c.send(req)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode == http.StatusOK && response.ContentLength != 0 {
+		return errUnexpected // GitHub sends no body, so this is a proxy's page.
+	}
+	return Refused(response)
+}
+
+// HasReview reports whether the run's history holds a review with this comment.
+func (c Client) HasReview(ctx context.Context, comment string) (bool, error) {
+	history, _, err := get[[]Review](ctx, c, c.runPath()+"/approvals")
+	if isOutOfReach(err) {
+		return false, nil
+	}
+	return slices.ContainsFunc(history, func(r Review) bool { return strings.TrimSpace(r.Comment) == comment }), err
+}
+
+// isOutOfReach is true of what is not there, or needs a permission that the app lacks.
+func isOutOfReach(err error) bool {
+	return errors.Is(err, Refusal(http.StatusNotFound)) || errors.Is(err, Refusal(http.StatusForbidden))
+}
