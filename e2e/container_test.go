@@ -77,7 +77,7 @@ func trust(t testing.TB, step runnertest.Step, server *httptest.Server) {
 }
 
 // network serves the phone and GitHub's API at one address.
-func network(service *phone.Phone, github *githubtest.API) http.Handler {
+func network(service *phone.Phone, github http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle(phone.Path+"/", service)
 	mux.Handle("/", github)

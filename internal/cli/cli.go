@@ -111,7 +111,7 @@ func (a *app) root() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	a.addMode(root, settings.Status)
 	root.AddCommand(a.verbs()...)
-	root.AddCommand(a.runCommand(), a.setupCommand(), a.tokenCommand(), a.demoCommand(), a.judgeCommand(), a.digestCommand(), a.mcpCommand())
+	root.AddCommand(a.runCommand(), a.setupCommand(), a.tokenCommand(), a.demoCommand(), a.judgeCommand(), a.digestCommand(), a.mcpCommand(), a.watchCommand())
 	return root
 }
 

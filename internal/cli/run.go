@@ -60,11 +60,7 @@ func (j *job) check() error {
 	if err != nil {
 		return err
 	}
-	for _, field := range inputs.Fields() {
-		if !slices.Contains(runInputs, field.Name) {
-			*field.Value = ""
-		}
-	}
+	inputs = inputs.Only(runInputs...)
 	inputs.Mode, inputs.Message = string(settings.Text), "The report takes this one's place."
 	if j.text, err = settings.Parse(inputs, j.Getenv); err != nil {
 		return err

@@ -44,8 +44,8 @@ func (c *checker) waits() {
 	var err error
 	q.ReplyWait, err = parseDuration(c.in.ReplyWait, usualReplyWait)
 	c.check("reply_wait", err)
-	if q.ReplyWait > longestReplyWait {
-		c.refuse("reply_wait", "is over 6 hours, the longest that a hosted job can run; shorten it")
+	if q.ReplyWait > c.longestWait.Duration {
+		c.refuse("reply_wait", "is over "+c.longestWait.words+"; shorten it")
 	}
 	if c.is(Text) {
 		if q.ReplyWait == 0 {
@@ -72,7 +72,8 @@ func (c *checker) waits() {
 
 func (c *checker) warnOfTheJobsLimit() {
 	q := c.Question
-	if q.ReplyWait > 0 && q.Bound() > longestReplyWait && c.getenv("RUNNER_ENVIRONMENT") != "self-hosted" {
+	mayBeHosted := c.longestWait == inAJob && c.getenv("RUNNER_ENVIRONMENT") != "self-hosted"
+	if mayBeHosted && q.ReplyWait > 0 && q.Bound() > inAJob.Duration {
 		c.Warnings = append(c.Warnings, "A job on a GitHub-hosted runner is stopped after 6 hours, which may be before this wait ends. Lower reply_wait.")
 	}
 }

@@ -10,10 +10,16 @@ import (
 
 const selfInput = "prevent_self_approval"
 
+// parties are the logins of those who are behind a run.
+type parties struct {
+	starter, reRunner string
+	authors           func() ([]string, error)
+}
+
 // preventSelfApproval leaves out whoever started the run, re-ran it, or wrote its change.
 func (c *checker) preventSelfApproval() {
 	q := &c.Question
-	if c.getenv("GITHUB_ACTOR") == "" {
+	if c.parties.starter == "" {
 		c.refuse(selfInput, "needs to know who started the run; set GITHUB_ACTOR to their login")
 		return
 	}
@@ -22,22 +28,22 @@ func (c *checker) preventSelfApproval() {
 		c.refuse(selfInput, fmt.Sprintf("needs a login for %s; write NUMBER=Name @login in allowed_users", fence.Names(withoutLogin)))
 		return
 	}
-	authors, err := c.Report.Run.Authors()
+	authors, err := c.parties.authors()
 	if err != nil {
 		c.refuse(selfInput, fmt.Sprintf("needs to know who wrote the change, but %v; mend the variable, or unset it", err))
 		return
 	}
 
 	// Whoever merges a change, bot or person, is the author of the merge commit. The change's author is behind it.
-	authors = slices.DeleteFunc(authors, func(login string) bool { return strings.EqualFold(login, c.getenv("GITHUB_ACTOR")) })
+	authors = slices.DeleteFunc(authors, func(login string) bool { return strings.EqualFold(login, c.parties.starter) })
 
 	var leftOut []string
 	for _, party := range []struct {
 		logins []string
 		did    string
 	}{
-		{[]string{c.getenv("GITHUB_ACTOR")}, "started the run"},
-		{[]string{c.getenv("GITHUB_TRIGGERING_ACTOR")}, "re-ran it"},
+		{[]string{c.parties.starter}, "started the run"},
+		{[]string{c.parties.reRunner}, "re-ran it"},
 		{authors, "wrote the change"},
 	} {
 		person := c.firstInRoster(party.logins)

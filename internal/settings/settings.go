@@ -39,11 +39,18 @@ const (
 )
 
 const (
-	longestReplyWait = 6 * time.Hour
-	longestTimeout   = time.Hour
+	longestTimeout = time.Hour
 	// A longer timeout was probably meant as a limit on the whole step.
 	longestUsualTimeout = 2 * time.Minute
 )
+
+// A limit is the longest that something can be, with the words for that.
+type limit struct {
+	time.Duration
+	words string
+}
+
+var inAJob = limit{6 * time.Hour, "6 hours, the longest that a hosted job can run"}
 
 // Settings are inputs that have been checked.
 type Settings struct {
@@ -79,10 +86,13 @@ type Service struct {
 // A checker gathers every fault, so that one run shows them all.
 type checker struct {
 	Settings
-	in     Inputs
-	getenv func(string) string
-	piped  *Document
-	faults []error
+	in      Inputs
+	getenv  func(string) string
+	piped   *Document
+	parties parties
+	// longestWait is the most that reply_wait can be.
+	longestWait limit
+	faults      []error
 }
 
 // Parse checks the inputs that their mode uses. The error has a line for each fault, with its cure.
@@ -94,10 +104,14 @@ func Parse(in Inputs, getenv func(string) string) (Settings, error) {
 func ParsePiped(in Inputs, piped *Document, getenv func(string) string) (Settings, error) {
 	c := newChecker(in, getenv)
 	c.piped = piped
+	return c.all()
+}
+
+func (c *checker) all() (Settings, error) {
 	// Most runs scrub nothing, so the secrets are learnt on first use.
-	scrubber := sync.OnceValue(in.Scrubber)
+	scrubber := sync.OnceValue(c.in.Scrubber)
 	c.Scrub = func(text string) string { return scrubber()(text) }
-	if c.Mode = Mode(keyword(in.Mode)); !slices.Contains([]Mode{Text, Call, Approve, Status}, c.Mode) {
+	if c.Mode = Mode(keyword(c.in.Mode)); !slices.Contains([]Mode{Text, Call, Approve, Status}, c.Mode) {
 		c.refuse("mode", "must be text, call, approve or status")
 		c.Mode = Status // which checks the most, and assumes the least
 	}
@@ -123,8 +137,9 @@ func ParseService(in Inputs, getenv func(string) string) (Service, error) {
 }
 
 func newChecker(in Inputs, getenv func(string) string) *checker {
-	c := &checker{in: in, getenv: getenv}
+	c := &checker{in: in, getenv: getenv, longestWait: inAJob}
 	c.Report.Run = github.Current(getenv)
+	c.parties = parties{getenv("GITHUB_ACTOR"), getenv("GITHUB_TRIGGERING_ACTOR"), c.Report.Run.Authors}
 	c.Question.Language = lang.Parse(in.Language)
 	c.Report.Language = c.Question.Language
 	return c

@@ -1,0 +1,159 @@
+package watch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/sethvargo/go-retry"
+
+	"github.com/org/callme-action/fence"
+	"github.com/org/callme-action/internal/ask"
+	"github.com/org/callme-action/internal/engine"
+	"github.com/org/callme-action/internal/github"
+	"github.com/org/callme-action/internal/lang"
+	"github.com/org/callme-action/internal/outcome"
+	"github.com/org/callme-action/internal/plain"
+)
+
+var phoneBackoff = retry.WithCappedDuration(5*time.Minute, retry.NewExponential(5*time.Second))
+
+// A gate sees one wait through: it asks, gives GitHub the decision, and ends when the wait has cleared.
+// It belongs to one goroutine.
+type gate struct {
+	*watcher
+	question
+	client github.Client
+	core   engine.Engine
+	log    ask.Log
+
+	// asking is made on the first round.
+	asking *ask.Lasting
+	// answers counts the reviews that GitHub has taken.
+	answers int
+	// hasCleared means that GitHub waits no more.
+	hasCleared bool
+
+	status  status
+	telling sync.WaitGroup
+}
+
+// newGate needs no installation if the gate is only to be finished.
+func (w *watcher) newGate(q question, in *installation) *gate {
+	// Each question has secrets of its own, so that its thread's token is forgotten with it.
+	secrets := &fence.Secrets{}
+	w.Inputs.Hide(secrets)
+	g := &gate{watcher: w, question: q, log: gateLog{w.Log, secrets, q.title()}}
+	g.core = engine.Engine{Transport: w.Transport, Secrets: secrets, Log: g.log}
+	if in != nil {
+		g.client = in.client.About(q.Repository, q.RunID)
+	}
+	return g
+}
+
+// keep takes steps until the wait clears or ctx ends. After a failure it rests, for longer each time.
+func (g *gate) keep(ctx context.Context) {
+	defer g.telling.Wait()
+	var failures uint64
+	for ctx.Err() == nil && !g.hasCleared {
+		pause, err := g.step(ctx, failures)
+		if err == nil || ctx.Err() != nil {
+			failures = 0
+			continue
+		}
+		failures++
+		g.log.Warn(fmt.Sprintf("The deployment goes on waiting, because %v. Trying again in %s.", err, plain.Span(pause)))
+		sleep(ctx, pause)
+	}
+	g.status.stop()
+	if g.hasCleared || errors.Is(context.Cause(ctx), ask.ErrWithdrawn) {
+		g.finish(ctx)
+	}
+}
+
+// step returns how long to rest if it fails.
+func (g *gate) step(ctx context.Context, failures uint64) (pause time.Duration, err error) {
+	if g.Decision.State == github.StillWaiting {
+		pause, _ = phoneBackoff(failures)
+		retryAt := time.Now().Add(pause)
+		err = g.ask(ctx, retryAt)
+		return time.Until(retryAt), err
+	}
+	pause, _ = gitHubBackoff(failures)
+	return pause, g.deliver(ctx)
+}
+
+// ask runs one round of the question.
+func (g *gate) ask(ctx context.Context, retryAt time.Time) error {
+	if g.asking == nil {
+		return g.prepare(ctx)
+	}
+	ended, err := g.asking.Ask(ctx, g.Progress, retryAt, func(p ask.Progress) error {
+		g.Progress = p
+		if p.IsWaiting() {
+			g.show(ctx, waitingFor(g.asking.Question))
+		}
+		return g.save()
+	})
+	if err != nil {
+		g.show(ctx, phonesAreDown)
+		return err
+	}
+	g.decide(ended)
+	return nil
+}
+
+func (g *gate) decide(ended outcome.Outcome) {
+	g.status.stop() // GitHub fails reviews that are sent at the same time.
+	g.Decision = decisionOn(ended, g.Attempt)
+	g.log.Info(ended.Headline)
+}
+
+func (g *gate) save() error { return g.Store.keep(g.question) }
+
+// tell texts the ending, beside whatever the gate does next.
+func (g *gate) tell(ctx context.Context, ending outcome.Ending) {
+	s := g.Settings
+	s.Question.Message = g.Question.Language.Say(lang.DeployTo, g.Environment)
+	closing, err := g.core.Lasting(s, g.switchboard)
+	if err != nil {
+		g.log.Warn("Nobody could be told: " + err.Error())
+		return
+	}
+	progress := g.Progress
+	g.telling.Wait()
+	g.telling.Go(func() { closing.Close(ctx, progress, ending) })
+}
+
+// finish tells people what became of a wait that is gone, and forgets it.
+func (g *gate) finish(ctx context.Context) {
+	d := g.Decision
+	mayHaveArrived := !d.Tried.IsZero()
+	switch {
+	case mayHaveArrived && !d.Told:
+		g.tell(ctx, d.ending())
+	case !mayHaveArrived && (!d.Told || d.State == github.Approved):
+		g.log.Info("The run no longer waits for this answer, so the question is withdrawn.")
+		g.tell(ctx, outcome.Cancelled)
+	}
+	g.telling.Wait()
+	if err := g.Store.forget(g.wait); err != nil {
+		g.log.Warn(err.Error())
+	}
+}
+
+// A gateLog says which question each line is about.
+type gateLog struct {
+	log     ask.Log
+	secrets *fence.Secrets
+	title   string
+}
+
+func (l gateLog) line(text string) string { return l.title + ": " + l.secrets.Redact(plain.Line(text)) }
+
+func (l gateLog) Info(text string)                 { l.log.Info(l.line(text)) }
+func (l gateLog) Warn(text string)                 { l.log.Warn(l.line(text)) }
+func (l gateLog) Quote(text string)                { l.Info(text) }
+func (l gateLog) Waiting(text string, _ time.Time) { l.Info(text) }

@@ -1,0 +1,108 @@
+package watch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/bradleyfalzon/ghinstallation/v2"
+
+	"github.com/org/callme-action/internal/github"
+)
+
+// An installation is a transport that has one account's token, and keeps to its rate limit.
+type installation struct {
+	client       github.Client
+	repositories github.RepositoryList
+	budget       budget
+
+	next      http.RoundTripper
+	newTokens func() *ghinstallation.Transport
+	// tokens is taken from the channel while it is in use. Unlike waiting for a mutex, waiting for that can time out.
+	tokens chan *ghinstallation.Transport
+}
+
+func newInstallation(config Config, id int64) *installation {
+	in := &installation{next: bounded{config.Transport, config.Timeout}, tokens: make(chan *ghinstallation.Transport, 1)}
+	in.client = github.At(config.APIURL, in)
+	in.newTokens = func() *ghinstallation.Transport {
+		tokens, _ := ghinstallation.New(in.next, config.AppID, id, config.Key) // The key has been checked.
+		tokens.BaseURL = config.APIURL
+		return tokens
+	}
+	in.tokens <- in.newTokens()
+	return in
+}
+
+func (in *installation) RoundTrip(req *http.Request) (*http.Response, error) {
+	if in.budget.isBlocked() {
+		return nil, github.ErrRateLimit
+	}
+	token, err := in.token(req.Context(), "")
+	if err != nil {
+		return nil, err
+	}
+	req = req.Clone(req.Context())
+	req.Header.Set("Authorization", "Bearer "+token)
+	response, err := in.next.RoundTrip(req)
+	if err != nil {
+		return nil, err
+	}
+	in.budget.note(response)
+	if response.StatusCode == http.StatusUnauthorized {
+		_, _ = in.token(req.Context(), token) // It was revoked, and the next request needs another.
+	}
+	return response, nil
+}
+
+// token returns one that is not about to expire, and that is not the revoked one.
+func (in *installation) token(ctx context.Context, revoked string) (string, error) {
+	var tokens *ghinstallation.Transport
+	select {
+	case tokens = <-in.tokens:
+		defer func() { in.tokens <- tokens }()
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	token, err := tokens.Token(ctx)
+	if err == nil && token == revoked {
+		tokens = in.newTokens()
+		token, err = tokens.Token(ctx)
+	}
+	if failed, ok := errors.AsType[*ghinstallation.HTTPError](err); ok && failed.Response != nil {
+		failed.Response.Body.Close()
+		// The status is not wrapped, since a 404 for the token must not pass for one about a run.
+		return "", fmt.Errorf("it gave no token: %s", github.Refused(failed.Response).Error())
+	}
+	return token, err
+}
+
+// bounded gives each request a third of the timeout, as one attempt at the phone service gets.
+type bounded struct {
+	next    http.RoundTripper
+	timeout time.Duration
+}
+
+func (b bounded) RoundTrip(req *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithTimeout(req.Context(), b.timeout/3)
+	response, err := b.next.RoundTrip(req.WithContext(ctx))
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	response.Body = cancelOnClose{response.Body, cancel}
+	return response, nil
+}
+
+type cancelOnClose struct {
+	io.ReadCloser
+	cancel context.CancelFunc
+}
+
+func (c cancelOnClose) Close() error {
+	defer c.cancel()
+	return c.ReadCloser.Close()
+}

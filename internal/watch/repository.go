@@ -1,0 +1,202 @@
+package watch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/org/callme-action/internal/ask"
+	"github.com/org/callme-action/internal/github"
+)
+
+// A repository is looked at by one goroutine, which alone starts and withdraws its gates.
+type repository struct {
+	*watcher
+	task
+	name         string
+	installation *installation
+
+	// lists has the runs that are going too, since GitHub may not call a run waiting while another of its jobs runs.
+	lists []*github.RunList
+	runs  map[int64]*followedRun
+	gates map[wait]task
+	// leftOpen holds the questions of an earlier process, until GitHub has said whether their runs still wait.
+	leftOpen map[wait]question
+	isDown   bool
+}
+
+// A followedRun is a run that may wait, with what the latest look found.
+type followedRun struct {
+	github.FollowedRun
+	run          github.Run
+	environments []string
+	err          error
+}
+
+func (w *watcher) newRepository(name string, in *installation) *repository {
+	r := &repository{
+		watcher: w, name: name, installation: in,
+		lists: []*github.RunList{{Status: "waiting"}, {Status: "in_progress"}},
+		gates: map[wait]task{}, leftOpen: map[wait]question{},
+	}
+	for _, left := range w.Store.all() {
+		if left.Repository == name {
+			r.leftOpen[left.wait] = left
+		}
+	}
+	return r
+}
+
+func (r *repository) watch(ctx context.Context) {
+	budget := &r.installation.budget
+	for r.takeTurn(ctx) {
+		began := time.Now()
+		err := r.look(ctx)
+		<-r.looks
+		if ctx.Err() != nil {
+			break
+		}
+		r.tellOfChange(err)
+		sleep(ctx, time.Until(began.Add(budget.rest(r.Interval))))
+	}
+	for _, g := range r.gates {
+		<-g.done
+	}
+}
+
+// takeTurn waits for room in the budget, and among the looks under way. It returns false if ctx has ended.
+func (r *repository) takeTurn(ctx context.Context) bool {
+	budget := &r.installation.budget
+	for sleep(ctx, budget.delay()) {
+		select {
+		case r.looks <- struct{}{}:
+		case <-ctx.Done():
+			return false
+		}
+		if budget.delay() <= 0 {
+			return true
+		}
+		<-r.looks
+	}
+	return false
+}
+
+func (r *repository) tellOfChange(err error) {
+	switch {
+	case err != nil && !r.isDown:
+		r.Log.Warn(fmt.Sprintf("%s: GitHub could not be asked what is waiting (%v). Deployments go on waiting.", r.name, err))
+	case err == nil && r.isDown:
+		r.Log.Info(r.name + ": GitHub answers again.")
+	}
+	r.isDown = err != nil
+}
+
+// look acts on each run that it can read, whatever happens to the others.
+func (r *repository) look(ctx context.Context) error {
+	// A gate is dropped only before the reads, since a read from before its end would show its wait as a new one.
+	maps.DeleteFunc(r.gates, func(_ wait, g task) bool { return g.isDone() })
+
+	ids, err := r.candidates(ctx)
+	followed := map[int64]*followedRun{}
+	var reading errgroup.Group
+	reading.SetLimit(mostRunsAtOnce)
+	for _, id := range ids {
+		f := cmp.Or(r.runs[id], &followedRun{})
+		followed[id] = f
+		reading.Go(func() error {
+			f.err = r.read(ctx, id, f)
+			return f.err
+		})
+	}
+	err = cmp.Or(err, reading.Wait())
+	r.runs = followed
+	for id, f := range followed {
+		if f.err == nil && ctx.Err() == nil {
+			r.reconcile(ctx, id, f)
+		}
+	}
+	return err
+}
+
+// candidates adds the runs that have a gate, since one can be on neither list for a moment.
+func (r *repository) candidates(ctx context.Context) ([]int64, error) {
+	listed := make([][]int64, len(r.lists))
+	var listing errgroup.Group
+	for i, list := range r.lists {
+		listing.Go(func() (err error) {
+			listed[i], err = list.IDs(ctx, r.installation.client.About(r.name, 0))
+			return err
+		})
+	}
+	err := listing.Wait()
+	ids := slices.Concat(listed...)
+	for w := range r.gates {
+		ids = append(ids, w.RunID)
+	}
+	for w := range r.leftOpen {
+		ids = append(ids, w.RunID)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), err
+}
+
+// read asks what the run waits for, and then for its attempt, which the list of waits does not name.
+func (r *repository) read(ctx context.Context, id int64, f *followedRun) error {
+	client := r.installation.client.About(r.name, id)
+	for {
+		environments, err := f.Waits(ctx, client)
+		f.environments = slices.DeleteFunc(environments, func(name string) bool { return !r.Guards(name) })
+		if err != nil || len(f.environments) == 0 {
+			return err
+		}
+		run, hasEnded, err := f.Latest(ctx, client)
+		if err != nil {
+			return err
+		}
+		// If it was re-run between the two requests, the waits are those of the attempt before.
+		isConsistent := run.Try == max(f.run.Try, 1) || hasEnded
+		f.run = run
+		if hasEnded {
+			f.environments = nil
+		}
+		if isConsistent {
+			return nil
+		}
+	}
+}
+
+// reconcile leaves one run with a gate for each of its waits, and withdraws its others.
+func (r *repository) reconcile(ctx context.Context, id int64, f *followedRun) {
+	var waits []wait
+	for _, environment := range f.environments {
+		waits = append(waits, wait{r.name, id, f.run.Try, environment})
+	}
+	isGone := func(w wait) bool { return w.RunID == id && !slices.Contains(waits, w) }
+	for w, g := range r.gates {
+		if isGone(w) {
+			g.stop(ask.ErrWithdrawn)
+		}
+	}
+	for w, left := range r.leftOpen {
+		if isGone(w) {
+			r.gates[w] = r.start(ctx, r.newGate(left, r.installation).finish)
+			delete(r.leftOpen, w)
+		}
+	}
+	for _, w := range waits {
+		if _, hasGate := r.gates[w]; hasGate {
+			continue
+		}
+		q := r.leftOpen[w]
+		q.wait, q.RunNumber = w, f.run.Number
+		g := r.newGate(q, r.installation)
+		g.client.Run = f.run
+		r.gates[w] = r.start(ctx, g.keep)
+		delete(r.leftOpen, w)
+	}
+}

@@ -1,0 +1,276 @@
+package watch_test
+
+import (
+	"io/fs"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/org/callme-action/internal/phone"
+)
+
+func isAnAnswer(r *http.Request) bool {
+	return strings.HasSuffix(r.URL.Path, "/deployment_protection_rule")
+}
+
+func TestPhoneOutages(t *testing.T) {
+	cases{
+		"it waits with a status, and rings when the service is back": func(w *world) {
+			w.sam.Answers(phone.Misses)
+			w.breakPhones(phone.Refused)
+			w.start()
+			w.deploy(deployment{})
+			w.pass(3 * time.Hour)
+			w.wantAnswers()
+			w.wantIn(w.lastComment(), "goes on waiting")
+			w.mend()
+			w.pass(5 * time.Minute)
+			w.wantCount(phone.Rang, 1)
+			w.wantIn(w.lastComment(), "Waiting up to 1 h")
+		},
+		"a phone that may have rung is only texted": func(w *world) {
+			w.sam.Answers(phone.Misses)
+			w.phoneTrouble = func(e phone.Event) phone.Fault {
+				if e.Kind == phone.PlaceCall || e.Kind == phone.SendText {
+					return phone.Fault{How: phone.Down, Late: e.Kind == phone.PlaceCall}
+				}
+				return phone.Fault{}
+			}
+			w.start()
+			w.deploy(deployment{})
+			w.pass(2 * time.Hour)
+			w.mend()
+			w.pass(10 * time.Minute)
+			w.wantCount(phone.PlaceCall, 1)
+			w.reply(w.sam, "yes")
+			w.wantAnswers(approved)
+		},
+		"an outage at the end of the wait does not reject": func(w *world) {
+			w.byText()
+			w.deploy(deployment{})
+			w.pass(50 * time.Minute)
+			w.breakPhones(phone.Down)
+			w.pass(time.Hour)
+			w.mend()
+			w.pass(50 * time.Minute)
+			w.wantAnswers()
+			w.pass(20 * time.Minute)
+			w.wantAnswers(rejected)
+		},
+		"one person's texts failing neither rejects nor keeps the others from being heard": func(w *world) {
+			w.inputs.To = "Alex, Sam"
+			w.phoneTrouble = func(e phone.Event) (fault phone.Fault) {
+				if e.Number == alexsNumber {
+					fault.How = phone.Down
+				}
+				return fault
+			}
+			w.byText()
+			w.deploy(deployment{})
+			w.pass(2 * time.Hour)
+			w.reply(w.sam, "yes")
+			w.pass(3 * time.Minute)
+			w.wantAnswers(approved)
+		},
+		"a thread that the service has lost is replaced, by text": func(w *world) {
+			w.sam.Answers(phone.Misses)
+			w.start()
+			w.deploy(deployment{})
+			w.Forget()
+			w.pass(2 * time.Minute)
+			w.reply(w.sam, "yes")
+			w.wantAnswers(approved)
+			w.wantCount(phone.Rang, 1)
+		},
+		"an unknown number is tried once, across questions and restarts": func(w *world) {
+			w.inputs.AllowedUsers, w.inputs.To, w.delay = "7770001111=Lee", "", time.Millisecond
+			for range 8 {
+				w.github.Deploy(deployment{})
+			}
+			w.start()
+			w.pass(interval)
+			w.restart(0)
+			w.deploy(deployment{})
+			w.pass(time.Second)
+			w.wantCount(phone.SendText, 1)
+			w.wantCount(phone.PlaceCall, 0)
+			w.wantIn(w.lastComment(), "Nobody could be reached. Lee: the service does not know their number.")
+			w.wantIn(w.logged(), "Lee is not asked")
+		},
+	}.run(t)
+}
+
+func TestGitHubOutages(t *testing.T) {
+	cases{
+		"one at the start is waited out": func(w *world) {
+			w.breakGitHub(phone.Down)
+			w.byText()
+			w.deploy(deployment{})
+			w.mend()
+			w.pass(time.Minute)
+			w.wantCount(phone.Texted, 1)
+		},
+		"a decision is kept, across a restart and past its token": func(w *world) {
+			w.byText()
+			w.deploy(deployment{})
+			w.breakGitHub(phone.Stalled)
+			w.reply(w.sam, "yes")
+			w.pass(2 * time.Hour)
+			w.restart(time.Hour)
+			w.mend()
+			w.pass(time.Minute)
+			w.wantAnswers(approved)
+			w.wantCount(phone.Texted, 2)
+		},
+		"a decision that is kept does not approve a re-run": func(w *world) {
+			w.byText()
+			id := w.deploy(deployment{})
+			w.breakGitHub(phone.Down)
+			w.reply(w.sam, "yes")
+			w.github.ReRun(id, "pat")
+			w.mend()
+			w.pass(time.Minute)
+			w.wantAnswers()
+			w.wantIn(strings.Join(w.Story(), "\n"), "Approved by Sam.", "Withdrawn")
+		},
+		"an answer whose reply was lost does not approve a later job": func(w *world) {
+			w.sam.Answers(phone.Misses)
+			w.start()
+			id := w.deploy(deployment{})
+			isDown := false
+			w.set(func() {
+				w.gitHubTrouble = func(r *http.Request) (fault phone.Fault) {
+					if isDown || isAnAnswer(r) {
+						fault, isDown = phone.Fault{How: phone.Reset, Late: !isDown}, true
+					}
+					return fault
+				}
+			})
+			w.reply(w.sam, "yes")
+			w.github.WaitAgain(id, "production")
+			w.mend()
+			w.pass(3 * time.Minute)
+			w.wantAnswers(approved)
+			w.reply(w.sam, "no")
+			w.wantAnswers(approved, rejected)
+			w.wantCount(phone.Rang, 1)
+		},
+		"a token that is revoked is replaced": func(w *world) {
+			w.byText()
+			w.deploy(deployment{})
+			w.github.RevokeTokens()
+			w.reply(w.sam, "yes")
+			w.wantAnswers(approved)
+		},
+	}.run(t)
+}
+
+func TestRestarts(t *testing.T) {
+	cases{
+		"stopping leaves the question open, and starting reads its thread first": func(w *world) {
+			w.inputs.To = "Sam, Alex"
+			w.sam.Answers(phone.Turn{After: time.Hour})
+			w.start()
+			w.deploy(deployment{})
+			w.stop()
+			w.wantCount(phone.Texted, 1)
+			w.reply(w.sam, "yes")
+			w.start()
+			w.wantAnswers(approved)
+			w.wantCount(phone.Rang, 1)
+		},
+		"someone whose call was cut off is told, and the next person is rung": func(w *world) {
+			w.inputs.To = "Sam, Alex"
+			w.sam.Answers(yes, phone.Turn{After: time.Minute, Words: "yes"})
+			w.alex.Answers(phone.Misses)
+			w.start()
+			w.deploy(deployment{})
+			w.restart(0)
+			w.wantIn(strings.Join(w.Story(), "\n"), "text Sam: The call was cut off", "ring Alex")
+			w.wantCount(phone.Rang, 2)
+		},
+		"yeses and doubts are kept": func(w *world) {
+			w.inputs.To, w.inputs.MinApprovals = "everyone", "2"
+			w.byText()
+			w.deploy(deployment{})
+			w.reply(w.sam, "yes")
+			w.running.kill()
+			w.reply(w.alex, "wait, prod is down")
+			w.reply(w.kim, "yes")
+			w.restart(0)
+			w.restart(interval)
+			w.wantAnswers()
+			w.reply(w.kim, "yes")
+			w.wantAnswers(approved)
+		},
+		"an old yes that the service repeats does not count again": func(w *world) {
+			w.inputs.To, w.inputs.MinApprovals = "Sam, Alex", "2"
+			w.byText()
+			w.deploy(deployment{})
+			w.reply(w.sam, "yes")
+			w.reply(w.sam, "hmm")
+			w.restart(0)
+			w.Repeat(w.Events(phone.Texted)[0].Session, "yes")
+			w.reply(w.alex, "yes")
+			w.wantAnswers()
+		},
+		"the deadline is kept": func(w *world) {
+			w.byText()
+			w.deploy(deployment{})
+			w.restart(59 * time.Minute)
+			w.pass(61 * time.Second)
+			w.wantAnswers(rejected)
+		},
+		"after the deadline, only a yes that was in time counts": func(w *world) {
+			w.byText()
+			w.deploy(deployment{})
+			first := w.Events(phone.Texted)[0].Session
+			w.deploy(deployment{})
+			w.running.kill()
+			w.reply(w.sam, "yes")
+			w.pass(2 * time.Hour)
+			w.Post(first, samsNumber, phone.Reply{Words: "yes"})
+			w.restart(0)
+			for _, r := range w.answers() {
+				if isInTime := r.RunID == 9002; isInTime != (r.State == "approved") || len(w.answers()) != 2 {
+					w.Errorf("got %+v, want 9001 rejected and 9002 approved", w.answers())
+				}
+			}
+		},
+		"a run that ended meanwhile is withdrawn, and nobody else is rung": func(w *world) {
+			w.inputs.To = "Sam, Alex"
+			w.sam.Answers(phone.Turn{After: time.Hour})
+			w.start()
+			id := w.deploy(deployment{})
+			w.running.kill()
+			w.github.Cancel(id)
+			w.restart(0)
+			w.wantIn(w.lastText(), "Withdrawn")
+			w.wantCount(phone.Rang, 1)
+		},
+		"the yes of someone who has left the roster is dropped, even if their name has passed on": func(w *world) {
+			w.inputs.To, w.inputs.MinApprovals = "Sam, Alex", "2"
+			w.byText()
+			w.deploy(deployment{})
+			w.reply(w.sam, "yes")
+			w.inputs.AllowedUsers = kimsNumber + "=Sam, " + alexsNumber + "=Alex"
+			w.restart(0)
+			w.reply(w.alex, "yes")
+			w.wantAnswers()
+			w.reply(w.kim, "yes")
+			w.wantAnswers(approved)
+		},
+		"nobody is rung unless that can be recorded": func(w *world) {
+			w.sam.Answers(phone.Misses)
+			w.diskError = fs.ErrPermission
+			w.start()
+			w.deploy(deployment{})
+			w.wantCount(phone.PlaceCall, 0)
+			w.wantIn(w.logged(), "the state could not be saved")
+			w.mend()
+			w.pass(time.Minute)
+			w.wantCount(phone.Rang, 1)
+		},
+	}.run(t)
+}

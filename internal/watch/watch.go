@@ -1,0 +1,190 @@
+// Package watch is the front that acts as a custom deployment protection rule: it finds the runs that wait for it,
+// asks people through the engine, and gives GitHub their answer.
+//
+// One goroutine keeps the list of repositories, one looks at each repository, and one sees each wait through.
+package watch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sethvargo/go-retry"
+
+	"github.com/org/callme-action/internal/ask"
+	"github.com/org/callme-action/internal/plain"
+	"github.com/org/callme-action/internal/settings"
+)
+
+const (
+	// surveyInterval is how soon a change to the app's installations is noticed.
+	surveyInterval = 5 * time.Minute
+	// mostLooks at a time, each with mostRunsAtOnce requests, stay under GitHub's limit of 100.
+	mostLooks      = 16
+	mostRunsAtOnce = 4
+)
+
+var gitHubBackoff = retry.WithCappedDuration(time.Minute, retry.NewExponential(time.Second))
+
+// Config is what a front provides.
+type Config struct {
+	settings.Watch
+	// Key is the app's private key, in PEM.
+	Key       []byte
+	Store     *Store
+	Transport http.RoundTripper
+	Log       ask.Log
+}
+
+// A watcher is one run of the process.
+type watcher struct {
+	Config
+	app         *app
+	switchboard *switchboard
+	// looks holds a token for each repository that is being looked at.
+	looks chan struct{}
+
+	// repositories belongs to the goroutine that keeps the list.
+	repositories map[string]*repository
+	working      sync.WaitGroup
+}
+
+// Run guards deployments until ctx ends, and then leaves its questions open. An error is one that only its owner can cure.
+func Run(ctx context.Context, config Config) error {
+	app, err := newApp(config)
+	if err != nil {
+		return err
+	}
+	w := &watcher{
+		Config: config, app: app, switchboard: newSwitchboard(config.Store, config.Question.To),
+		looks: make(chan struct{}, mostLooks), repositories: map[string]*repository{},
+	}
+	defer w.working.Wait()
+	reach, err := w.firstSurvey(ctx)
+	if err != nil || ctx.Err() != nil {
+		return err
+	}
+	w.explain(reach)
+	w.withdrawUnguarded(ctx, reach)
+	for {
+		w.follow(ctx, reach)
+		if !sleep(ctx, surveyInterval) {
+			return nil
+		}
+		reach = w.surveyAgain(ctx, reach)
+	}
+}
+
+// firstSurvey waits out an outage, but not a mistake.
+func (w *watcher) firstSurvey(ctx context.Context) (reach, error) {
+	for tries := uint64(0); ; tries++ {
+		found, mistakes, err := w.app.survey(ctx)
+		switch {
+		case len(mistakes) > 0:
+			return nil, errors.Join(mistakes...)
+		case err == nil || ctx.Err() != nil:
+			return found, nil
+		}
+		pause, _ := gitHubBackoff(tries)
+		w.Log.Warn(fmt.Sprintf("GitHub could not be asked where the app is installed (%v). Trying again in %s.", err, plain.Span(pause)))
+		sleep(ctx, pause)
+	}
+}
+
+// surveyAgain keeps what was known if it cannot be sure.
+func (w *watcher) surveyAgain(ctx context.Context, known reach) reach {
+	found, mistakes, err := w.app.survey(ctx)
+	for _, mistake := range mistakes {
+		w.Log.Warn(mistake.Error())
+	}
+	if err != nil {
+		return known
+	}
+	return found
+}
+
+func (w *watcher) explain(found reach) {
+	for _, warning := range w.Warnings {
+		w.Log.Warn(warning)
+	}
+	for _, person := range w.Question.To {
+		if w.Store.isUnknown(ask.IDOf(person)) {
+			w.Log.Warn(fmt.Sprintf("%s is not asked, because the service did not know their number. Copy it again from their Call Me app.", person))
+		}
+	}
+	const mostNamed = 10
+	where := fmt.Sprint(len(found), " repositories")
+	if len(found) <= mostNamed {
+		where = strings.Join(slices.Sorted(maps.Keys(found)), ", ")
+	}
+	w.Log.Info(fmt.Sprintf("Guarding %s in %s, and looking every %s.", strings.Join(w.Environments, ", "), where, plain.Span(w.Interval)))
+}
+
+// withdrawUnguarded is for questions that an earlier process left open in a repository that this one does not watch.
+func (w *watcher) withdrawUnguarded(ctx context.Context, found reach) {
+	for _, left := range w.Store.all() {
+		if found[left.Repository] == nil {
+			w.working.Go(func() { w.newGate(left, nil).finish(ctx) })
+		}
+	}
+}
+
+// follow starts to look at the repositories that are new, and withdraws the questions of those that are gone.
+func (w *watcher) follow(ctx context.Context, found reach) {
+	for name, r := range w.repositories {
+		if found[name] != r.installation {
+			w.Log.Warn(name + " is no longer guarded, because the app cannot reach it.")
+			r.stop(ask.ErrWithdrawn)
+			<-r.done
+			delete(w.repositories, name)
+		}
+	}
+	for name, installation := range found {
+		if w.repositories[name] == nil {
+			r := w.newRepository(name, installation)
+			r.task = w.start(ctx, r.watch)
+			w.repositories[name] = r
+		}
+	}
+}
+
+// A task is a goroutine that can be stopped, and waited for.
+type task struct {
+	stop context.CancelCauseFunc
+	done chan struct{}
+}
+
+func (w *watcher) start(ctx context.Context, work func(context.Context)) task {
+	ctx, stop := context.WithCancelCause(ctx)
+	done := make(chan struct{})
+	w.working.Go(func() {
+		defer close(done)
+		defer stop(nil)
+		work(ctx)
+	})
+	return task{stop, done}
+}
+
+func (t task) isDone() bool {
+	select {
+	case <-t.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// sleep returns false if ctx has ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}
