@@ -176,9 +176,10 @@ func (r *round) ringIfFree(next ring) event {
 	return e
 }
 
+// endOfRead leaves time for a read even after a restart that came long past the deadline.
 func (r *round) endOfRead(wanted time.Time) time.Time {
 	now := time.Now()
-	limits := []time.Time{wanted, now.Add(longestRead)}
+	limits := []time.Time{latest(wanted, now), now.Add(longestRead)}
 	if r.retryAt.After(now) {
 		limits = append(limits, r.retryAt)
 	}

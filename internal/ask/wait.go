@@ -17,7 +17,7 @@ func (s *state) beginWaiting() {
 	if s.inbox.state == failed {
 		s.inbox.state = unread // Reads between turns give up early, but those of the wait do not.
 	}
-	if awaited := s.awaited(); len(awaited) > 0 {
+	if awaited := s.awaited(); len(awaited) > 0 && s.waitEnds.After(s.now) {
 		text := fmt.Sprintf("Waiting up to %s for a reply from %s.", plain.Span(s.waitEnds.Sub(s.now)), fence.Names(awaited))
 		s.log = append(s.log, logLine{text: text, until: s.waitEnds})
 	}

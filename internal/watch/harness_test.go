@@ -164,6 +164,16 @@ func (p *process) kill() {
 	p.cancel()
 }
 
+// killAt returns a hook that kills the process that is running now.
+func (w *world) killAt(effect string) func(string) {
+	p := w.running
+	return func(what string) {
+		if what == effect {
+			p.kill()
+		}
+	}
+}
+
 func (w *world) restart(after time.Duration) {
 	w.running.kill()
 	w.stop()
@@ -267,14 +277,17 @@ func (w *world) answers() []githubtest.Review {
 	return slices.DeleteFunc(w.github.Reviews(), func(r githubtest.Review) bool { return r.State == "" })
 }
 
-// wantAnswers takes lines such as "9001/1 production approved".
+// answersInShort returns lines such as "9001/1 production approved".
+func (w *world) answersInShort() (lines []string) {
+	for _, r := range w.answers() {
+		lines = append(lines, fmt.Sprintf("%d/%d %s %s", r.RunID, r.Attempt, r.Environment, r.State))
+	}
+	return lines
+}
+
 func (w *world) wantAnswers(want ...string) {
 	w.Helper()
-	var got []string
-	for _, r := range w.answers() {
-		got = append(got, fmt.Sprintf("%d/%d %s %s", r.RunID, r.Attempt, r.Environment, r.State))
-	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, w.answersInShort()); diff != "" {
 		w.Errorf("answers (-want +got):\n%s\n%s", diff, w.logged())
 	}
 }

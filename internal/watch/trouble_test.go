@@ -1,6 +1,7 @@
 package watch_test
 
 import (
+	"fmt"
 	"io/fs"
 	"net/http"
 	"strings"
@@ -195,13 +196,21 @@ func TestRestarts(t *testing.T) {
 			w.byText()
 			w.deploy(deployment{})
 			w.reply(w.sam, "yes")
-			w.running.kill()
+			w.set(func() { w.beforeEffect = w.killAt("POST /aiphone/messages") })
 			w.reply(w.alex, "wait, prod is down")
 			w.reply(w.kim, "yes")
 			w.restart(0)
-			w.restart(interval)
 			w.wantAnswers()
+			w.wantIn(strings.Join(w.Story(), "\n"), "text Kim: Alex has not approved, and said: “wait, prod is down”")
 			w.reply(w.kim, "yes")
+			w.wantAnswers(approved)
+		},
+		"a yes counts though the process died before it knew that the question was sent": func(w *world) {
+			w.byText()
+			w.set(func() { w.afterEffect = w.killAt("POST /aiphone/messages") })
+			w.deploy(deployment{})
+			w.reply(w.sam, "yes")
+			w.restart(0)
 			w.wantAnswers(approved)
 		},
 		"an old yes that the service repeats does not count again": func(w *world) {
@@ -232,11 +241,7 @@ func TestRestarts(t *testing.T) {
 			w.pass(2 * time.Hour)
 			w.Post(first, samsNumber, phone.Reply{Words: "yes"})
 			w.restart(0)
-			for _, r := range w.answers() {
-				if isInTime := r.RunID == 9002; isInTime != (r.State == "approved") || len(w.answers()) != 2 {
-					w.Errorf("got %+v, want 9001 rejected and 9002 approved", w.answers())
-				}
-			}
+			w.wantIn(fmt.Sprint(w.answersInShort()), rejected, "9002/1 production approved")
 		},
 		"a run that ended meanwhile is withdrawn, and nobody else is rung": func(w *world) {
 			w.inputs.To = "Sam, Alex"
