@@ -238,7 +238,7 @@ func verdicts(r *rig) {
 	row("Nine-word answers a second, when each is tried in the other languages too", "%.0f", 100_000/m[0].Seconds())
 	row("One answer in English, from the start", "%s", ms(m[1]))
 	row("One answer in German", "%s", ms(m[2]))
-	row("One answer that loads all five vocabularies", "%s", ms(m[3]))
+	row("One answer in French, to a question in German", "%s", ms(m[3]))
 }
 
 func (r *rig) agent() (mcptest.Agent, *exec.Cmd) {

@@ -74,7 +74,7 @@ func (s *Secrets) addNumber(digits string) (spellings []string) {
 // AddLanguages learns how numbers are spelled out in German, Spanish, French and Portuguese, besides English.
 // Where two languages share a word, the one with the given tag decides.
 func (s *Secrets) AddLanguages(likeliest string) {
-	words := everyNumberWord()[lang.Parse(likeliest).Code()]()
+	words := everyNumberWord(lang.Parse(likeliest))
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.words = words

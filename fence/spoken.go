@@ -21,13 +21,9 @@ const (
 
 var englishNumberWords = sync.OnceValue(func() numberWords { return numberWordsOf(lang.English) })
 
-// everyNumberWord has a table for each language. All have the same words, but differ on one that two languages share.
-var everyNumberWord = sync.OnceValue(func() map[string]func() numberWords {
-	tables := map[string]func() numberWords{}
-	for _, l := range lang.Shipped() {
-		tables[l.Code()] = sync.OnceValue(func() numberWords { return numberWordsOf(append(lang.Shipped(), lang.English, l)...) })
-	}
-	return tables
+// everyNumberWord has the words of all the languages. Where two share a word, the given one decides.
+var everyNumberWord = lang.OncePer(func(l lang.Language) numberWords {
+	return numberWordsOf(append(lang.Shipped(), lang.English, l)...)
 })
 
 // numberWordsOf lets the later language decide what a word means.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/org/callme-action/internal/plain"
 )
@@ -57,6 +58,18 @@ func Shipped() (all []Language) {
 		all = append(all, Language{f, f.code})
 	}
 	return all
+}
+
+// OncePer returns a function that builds something for a language's file on first use, and then keeps it.
+func OncePer[Built any](build func(Language) Built) func(Language) Built {
+	builders := sync.OnceValue(func() map[string]func() Built {
+		all := map[string]func() Built{}
+		for _, l := range Shipped() {
+			all[l.Code()] = sync.OnceValue(func() Built { return build(l) })
+		}
+		return all
+	})
+	return func(l Language) Built { return builders()[l.Code()]() }
 }
 
 // Codes lists the shipped languages, for a message.

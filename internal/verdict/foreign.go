@@ -1,7 +1,7 @@
 package verdict
 
 import (
-	"slices"
+	"sync"
 
 	"github.com/org/callme-action/internal/lang"
 )
@@ -12,25 +12,33 @@ import (
 // longestForeign is the most words, pauses included, of an answer that is tried in the other languages.
 const longestForeign = 24
 
-// neighboursOf returns judges that cannot read the question, and so take any verb of going forward for its own.
-func neighboursOf(own lang.Language, asked kind) (judges []*Judge) {
+// A neighbour is one of the other languages.
+type neighbour struct {
+	*lexicon
+	judge func() *Judge
+}
+
+func neighboursOf(own lang.Language, asked kind) (all []neighbour) {
+	for _, l := range lang.Shipped() {
+		if l.Code() != own.Code() {
+			all = append(all, neighbour{lexiconOf(l), sync.OnceValue(func() *Judge { return foreignJudge(l, asked) })})
+		}
+	}
+	return all
+}
+
+// foreignJudge cannot read the question, and so takes any verb of going forward for the question's own.
+func foreignJudge(l lang.Language, asked kind) *Judge {
 	if asked != goesForward {
 		asked = other
 	}
-	for _, l := range lang.Shipped() {
-		if l.Code() == own.Code() {
-			continue
+	v, back := vocabularyOf(l), newSaidBack()
+	for _, a := range v.actions {
+		if a.kind == goesForward {
+			back.addAction(v, a, nil, goesForward)
 		}
-		v := vocabularyOf(l)
-		back := newSaidBack()
-		for _, a := range v.actions {
-			if a.kind == goesForward {
-				back.addAction(v, a, nil, goesForward)
-			}
-		}
-		judges = append(judges, &Judge{vocabulary: v, kind: asked, own: ownSets{acts: back.acts, nouns: back.nouns}})
 	}
-	return judges
+	return &Judge{vocabulary: v, kind: asked, own: ownSets{acts: back.acts, nouns: back.nouns}}
 }
 
 // mayBeForeign is false of an answer that its own language makes a yes or a no of, or that holds a team's own words.
@@ -48,18 +56,17 @@ func (j *Judge) mayBeForeign(words []string, heard roles) bool {
 func (j *Judge) readAsForeign(answer string) (r Reading, isPlain bool) {
 	for _, neighbour := range j.neighbours() {
 		words := neighbour.split(answer)
-		if slices.ContainsFunc(words, neighbour.isStrange) {
+		if !neighbour.knowsAll(words) {
 			continue
 		}
-		switch heard := neighbour.roles(words); {
+		judge := neighbour.judge()
+		switch heard := judge.roles(words); {
 		case heard.any(no):
 			return Reading{Verdict: Rejected}, true
-		case neighbour.verdict(heard) == Approved:
+		case judge.verdict(heard) == Approved:
 			// A yes to "Any objections?" may be an objection, in any language.
 			r, isPlain = Reading{Verdict: Unconfirmed, Remark: j.NeedsApprove() && !heard.any(approve)}, true
 		}
 	}
 	return r, isPlain
 }
-
-func (v *vocabulary) isStrange(word string) bool { return !v.known[word] }

@@ -73,19 +73,13 @@ type pattern struct {
 type grammar struct {
 	byWord   map[string][]pattern
 	byOwnSet [ownSetCount][]pattern
-	// known holds every word of every pattern and action.
-	known map[string]bool
 }
 
 func (v *vocabulary) parseGrammar(l lang.Language) grammar {
-	g := grammar{byWord: map[string][]pattern{}, known: map[string]bool{}}
+	g := grammar{byWord: map[string][]pattern{}}
 	for r := approve; r < roleCount; r++ {
 		for _, item := range l.Items(sections[r]) {
-			p := pattern{r, v.parseSlots(item)}
-			g.add(p)
-			for _, s := range p.slots {
-				s.phrases.markWords(g.known)
-			}
+			g.add(pattern{r, v.parseSlots(item)})
 		}
 	}
 	return g

@@ -27,14 +27,6 @@ func (s set) all() iter.Seq[[]string] {
 	}
 }
 
-func (s set) markWords(words map[string]bool) {
-	for phrase := range s.all() {
-		for _, word := range phrase {
-			words[word] = true
-		}
-	}
-}
-
 // longest returns the length of the longest phrase with which words begin.
 func (s set) longest(words []string) (length int) {
 	if len(words) == 0 {

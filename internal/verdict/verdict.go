@@ -66,8 +66,7 @@ type Judge struct {
 	own         ownSets
 	rejectWords set
 	request     string
-	// neighbours returns a judge for each of the other languages.
-	neighbours func() []*Judge
+	neighbours  func() []neighbour
 }
 
 // New returns a judge of answers to q.
@@ -75,7 +74,7 @@ func New(q Question) *Judge {
 	v := vocabularyOf(q.Language)
 	asked := v.readRequest(q.Message)
 	return &Judge{
-		neighbours:  sync.OnceValue(func() []*Judge { return neighboursOf(q.Language, asked.kind) }),
+		neighbours:  sync.OnceValue(func() []neighbour { return neighboursOf(q.Language, asked.kind) }),
 		vocabulary:  v,
 		kind:        asked.kind,
 		request:     asked.words,

@@ -3,7 +3,6 @@ package verdict
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/plain"
@@ -11,7 +10,7 @@ import (
 
 // A vocabulary is a language's words, ready for matching. The language's file says what each list is for.
 type vocabulary struct {
-	spelling
+	*lexicon
 	prose plain.Prose
 	sets  map[string]set
 
@@ -26,19 +25,11 @@ type vocabulary struct {
 	articles, pronouns, prepositions, conjunctions                                                            set
 }
 
-// vocabularies holds a function for each language that parses it on first use, so that a plain text pays for none.
-var vocabularies = sync.OnceValue(func() map[string]func() *vocabulary {
-	all := map[string]func() *vocabulary{}
-	for _, l := range lang.Shipped() {
-		all[l.Code()] = sync.OnceValue(func() *vocabulary { return newVocabulary(l) })
-	}
-	return all
-})
-
-func vocabularyOf(l lang.Language) *vocabulary { return vocabularies()[l.Code()]() }
+// vocabularyOf parses a language on first use, so that a plain text pays for none.
+var vocabularyOf = lang.OncePer(newVocabulary)
 
 func newVocabulary(l lang.Language) *vocabulary {
-	v := &vocabulary{spelling: newSpelling(l), prose: l.Prose(), sets: map[string]set{}}
+	v := &vocabulary{lexicon: lexiconOf(l), prose: l.Prose(), sets: map[string]set{}}
 	for _, line := range l.Section("sets") {
 		name, patterns, _ := strings.Cut(line, ":")
 		v.sets[name] = v.expand(lang.Items(patterns)...)
@@ -61,10 +52,6 @@ func newVocabulary(l lang.Language) *vocabulary {
 		v.parseActions(l.Section("halting actions"), halts),
 		v.parseActions(l.Section("other actions"), other),
 	)
-	for _, a := range v.actions {
-		a.verbs.markWords(v.known)
-		a.nouns.markWords(v.known)
-	}
 	v.undoing, v.leadIns, v.goAheads, v.modifiers = list("undoing"), list("lead-ins"), list("go-aheads"), list("modifiers")
 	v.approvingVerbs, v.frames, v.bareVerbs, v.tags = list("approving verbs"), list("frames"), list("bare verbs"), list("tags")
 	v.reports, v.goodNews, v.labels = list("reports"), list("good news"), list("labels")

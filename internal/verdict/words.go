@@ -21,14 +21,14 @@ const (
 var keptApart = strings.NewReplacer("№", "#", ":(", "☹", ":-(", "☹")
 
 // split turns text into lower-case words, pauses and symbols. It ends with a pause or a query.
-func (v *vocabulary) split(text string) []string {
+func (x *lexicon) split(text string) []string {
 	runes := []rune(strings.Map(fold, norm.NFKC.String(keptApart.Replace(text))))
 	words := make([]string, 0, len(runes)/4+2)
 	for i := 0; i < len(runes); {
 		r, next := runes[i], wordEnd(runes, i)
 		switch {
 		case next > i:
-			words = v.appendWord(words, string(runes[i:next]))
+			words = x.appendWord(words, string(runes[i:next]))
 		case r == '?' || r == '¿' || r == '؟' || r == '‽':
 			words = append(words, query)
 		case r == '\n' || r == '\r' || strings.ContainsRune(`.,;:!¡。、–—"“”„«»()`, r) || r == '-' && !joins(runes, i):
@@ -83,22 +83,22 @@ func wordEnd(runes []rune, start int) int {
 	return len(runes)
 }
 
-func (v *vocabulary) appendWord(words []string, written string) []string {
+func (x *lexicon) appendWord(words []string, written string) []string {
 	from := len(words)
-	words = v.spell(words, written)
+	words = x.spell(words, written)
 	for i := from; i < len(words); i++ {
-		words[i] = v.unstretch(words[i])
+		words[i] = x.unstretch(words[i])
 	}
 	return words
 }
 
 // unstretch reads "nooooo" as "no". A word that is not known either way stays as it is.
-func (v *vocabulary) unstretch(word string) string {
+func (x *lexicon) unstretch(word string) string {
 	if !hasTripleLetter(word) {
 		return word
 	}
-	short := v.spell(nil, string(slices.Compact([]rune(word))))
-	if len(short) == 1 && len(short[0]) > 1 && v.known[short[0]] {
+	short := x.spell(nil, string(slices.Compact([]rune(word))))
+	if len(short) == 1 && len(short[0]) > 1 && x.known[short[0]] {
 		return short[0]
 	}
 	return word
