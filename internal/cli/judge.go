@@ -9,37 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/org/callme-action/internal/mcpserver"
 	"github.com/org/callme-action/internal/outcome"
 	"github.com/org/callme-action/internal/settings"
 	"github.com/org/callme-action/internal/verdict"
 )
-
-func (a *app) tokenCommand() *cobra.Command {
-	return a.addSettings(&cobra.Command{
-		Use: "token", Short: "Print a new session token, which keeps texts in one thread across runs",
-		Example: "  callme token --label acme/shop | gh secret set CALLME_SESSION", Args: noArguments,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			a.inputs.Hide(a.secrets)
-			service, err := settings.ParseService(a.inputs, a.Getenv)
-			if err != nil {
-				return err
-			}
-			client, err := a.engine().Client(service)
-			if err != nil {
-				return err
-			}
-			token, err := client.NewThread(service.Label).Token(cmd.Context())
-			if err == nil {
-				_, err = fmt.Fprintln(a.Stdout, token)
-			}
-			if err != nil {
-				a.stop(cmd.Context(), outcome.Failure(err))
-			}
-			return nil
-		},
-	}, "label", "timeout", "service_url")
-}
 
 func (a *app) judgeCommand() *cobra.Command {
 	var question string
@@ -91,24 +64,4 @@ func (f flushFirst) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	return f.Reader.Read(p)
-}
-
-func (a *app) mcpCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "mcp", Short: "Serve the same verbs to an agent, over MCP on standard input and output",
-		Example: "  CALLME_ALLOWED_USERS=\"$(cat roster.txt)\" callme mcp --label \"Build agent\"", Args: noArguments,
-		Run: func(cmd *cobra.Command, _ []string) {
-			server := mcpserver.Config{Inputs: a.fenced, Getenv: a.Getenv, Transport: a.Transport}
-			if err := server.Serve(cmd.Context(), a.Stdin, a.Stdout); err != nil {
-				a.inputs.Hide(a.secrets)
-				a.stop(cmd.Context(), outcome.Failure(err))
-			}
-		},
-	}
-	for _, field := range a.inputs.Fields() {
-		if field.TakenBy(settings.MCP) {
-			a.addFlag(cmd, field)
-		}
-	}
-	return cmd
 }
