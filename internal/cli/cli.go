@@ -10,10 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/org/callme-action/fence"
 	"github.com/org/callme-action/internal/engine"
@@ -113,78 +111,6 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(a.verbs()...)
 	root.AddCommand(a.runCommand(), a.setupCommand(), a.tokenCommand(), a.demoCommand(), a.judgeCommand(), a.digestCommand(), a.mcpCommand(), a.watchCommand())
 	return root
-}
-
-// addMode gives cmd --json and a flag for every input. Those that its mode ignores are left out of the help.
-func (a *app) addMode(cmd *cobra.Command, mode settings.Mode) *cobra.Command {
-	for _, field := range a.inputs.Fields() {
-		if field.TakenBy(settings.Command) {
-			a.addFlag(cmd, field).Hidden = !field.UsedIn(mode)
-		}
-	}
-	cmd.Flags().BoolVar(&a.json, "json", false, "Print the outputs as one JSON object")
-	return cmd
-}
-
-// addSettings gives cmd a flag for each of the named inputs.
-func (a *app) addSettings(cmd *cobra.Command, names ...string) *cobra.Command {
-	for _, field := range a.inputs.Fields() {
-		if slices.Contains(names, field.Name) {
-			a.addFlag(cmd, field)
-		}
-	}
-	return cmd
-}
-
-func (a *app) addFlag(cmd *cobra.Command, field settings.Field) *pflag.Flag {
-	flag := cmd.Flags().VarPF(setting{field.Value}, strings.ReplaceAll(field.Name, "_", "-"), "", field.Help())
-	if field.Value == &a.inputs.PreventSelfApproval {
-		flag.NoOptDefVal = "true"
-	}
-	return flag
-}
-
-// A setting is a flag that overrides a variable. It never shows its value, so that help cannot print a secret.
-type setting struct{ value *string }
-
-func (s setting) Set(value string) error {
-	*s.value = value
-	return nil
-}
-func (setting) String() string { return "" }
-func (setting) Type() string   { return "value" }
-
-func flagError(cmd *cobra.Command, err error) error {
-	unknown, ok := errors.AsType[*pflag.NotExistError](err)
-	if _, empty := errors.AsType[*pflag.ValueRequiredError](err); empty {
-		return err
-	} else if !ok {
-		return errors.New("a flag is malformed; write --name value, and --json alone") // its own error would quote the value
-	}
-	// Cobra suggests only commands, so show it the flags as commands.
-	flags := &cobra.Command{Use: cmd.CommandPath(), SuggestionsMinimumDistance: 2}
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		flags.AddCommand(&cobra.Command{Use: flag.Name, Run: func(*cobra.Command, []string) {}})
-	})
-	if letters := unknown.GetSpecifiedShortnames(); letters != "" {
-		name, _, _ := strings.Cut(letters, "=")
-		return fmt.Errorf("flags start with two dashes, and a message that starts with a dash goes after --; %s", suggest(flags, name, "--"))
-	}
-	return fmt.Errorf("%w; %s", err, suggest(flags, unknown.GetSpecifiedName(), "--"))
-}
-
-func suggest(among *cobra.Command, typed, prefix string) string {
-	if near := among.SuggestionsFor(typed); len(near) > 0 {
-		return "did you mean " + prefix + strings.Join(near, " or "+prefix) + "?"
-	}
-	return "see --help"
-}
-
-func noArguments(cmd *cobra.Command, args []string) error {
-	if len(args) > 0 {
-		return fmt.Errorf("%s takes no arguments; see --help", cmd.Name())
-	}
-	return nil
 }
 
 func (a *app) engine() engine.Engine {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/org/callme-action/internal/plain"
@@ -30,18 +29,4 @@ func readText(path string) ([]byte, error) {
 		return nil, errors.New("is not text")
 	}
 	return text.Bytes(), nil
-}
-
-// A checkedWriter keeps its first error, so that an answer that was lost does not pass for a success.
-type checkedWriter struct {
-	io.Writer
-	err error
-}
-
-func (w *checkedWriter) Write(p []byte) (int, error) {
-	n, err := w.Writer.Write(p)
-	if w.err == nil {
-		w.err = err
-	}
-	return n, err
 }

@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/org/callme-action/internal/outcome"
+)
+
+// stop finishes with a failure, unless a signal is what caused it.
+func (a *app) stop(ctx context.Context, failure outcome.Outcome) {
+	if ctx.Err() != nil {
+		failure = outcome.Cancellation()
+	}
+	a.finish(failure)
+}
+
+// finish prints the ending on stderr, and the answer on stdout.
+func (a *app) finish(ended outcome.Outcome) {
+	a.exit = ended.Exit()
+	for line := range strings.Lines(ended.Headline) {
+		if ended.IsError() {
+			line = "error: " + line
+		}
+		a.progress.Info(line)
+	}
+	switch {
+	case a.json:
+		fmt.Fprintln(a.results, asJSON(ended))
+	case ended.Choice != "":
+		fmt.Fprintln(a.results, ended.Choice)
+	case ended.HasAnswer():
+		fmt.Fprintln(a.results, ended.Transcript)
+	}
+	if a.results.err != nil {
+		lost := outcome.Failure(fmt.Errorf("the result could not be printed: %w", a.results.err))
+		a.progress.Info("error: " + lost.Headline)
+		a.exit = cmp.Or(a.exit, lost.Exit())
+	}
+}
+
+// asJSON has the Action's outputs, with the record and the receipt as they are, instead of strings that hold them.
+func asJSON(ended outcome.Outcome) string {
+	var members []string
+	for _, output := range ended.Outputs() {
+		value := []byte(output.Value)
+		if output.Name == "receipt" {
+			value = []byte(cmp.Or(output.Value, "null"))
+		} else if output.Name != "record" {
+			value, _ = json.Marshal(output.Value) // a string cannot fail
+		}
+		members = append(members, fmt.Sprintf("%q:%s", output.Name, value))
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}
+
+// A checkedWriter keeps its first error, so that an answer that was lost does not pass for a success.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if w.err == nil {
+		w.err = err
+	}
+	return n, err
+}
