@@ -16,7 +16,8 @@ import (
 func (a *app) addMode(cmd *cobra.Command, mode settings.Mode) *cobra.Command {
 	for _, field := range a.inputs.Fields() {
 		if field.TakenBy(settings.Command) {
-			a.addFlag(cmd, field).Hidden = !field.UsedIn(mode)
+			flag := a.addFlag(cmd, field)
+			flag.Hidden = !field.UsedIn(mode)
 		}
 	}
 	cmd.Flags().BoolVar(&a.json, "json", false, "Print the outputs as one JSON object")
@@ -25,8 +26,13 @@ func (a *app) addMode(cmd *cobra.Command, mode settings.Mode) *cobra.Command {
 
 // addSettings gives cmd a flag for each of the named inputs.
 func (a *app) addSettings(cmd *cobra.Command, names ...string) *cobra.Command {
+	return a.addFlags(cmd, func(field settings.Field) bool { return slices.Contains(names, field.Name) })
+}
+
+// addFlags gives cmd a flag for each input that it takes.
+func (a *app) addFlags(cmd *cobra.Command, takes func(settings.Field) bool) *cobra.Command {
 	for _, field := range a.inputs.Fields() {
-		if slices.Contains(names, field.Name) {
+		if takes(field) {
 			a.addFlag(cmd, field)
 		}
 	}

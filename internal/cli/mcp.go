@@ -20,10 +20,5 @@ func (a *app) mcpCommand() *cobra.Command {
 			}
 		},
 	}
-	for _, field := range a.inputs.Fields() {
-		if field.TakenBy(settings.MCP) {
-			a.addFlag(cmd, field)
-		}
-	}
-	return cmd
+	return a.addFlags(cmd, func(field settings.Field) bool { return field.TakenBy(settings.MCP) })
 }
