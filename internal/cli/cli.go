@@ -62,21 +62,32 @@ func Run(ctx context.Context, args []string, system System) int {
 	a.progress = &progress{out: system.Stderr, columns: system.Columns, secrets: a.secrets}
 	defer a.progress.stop()
 
-	var err error
-	if a.inputs, err = settings.FromEnvironment(ctx, system.Getenv, "CALLME_"); err == nil {
-		root := a.root()
-		root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
-		var ran *cobra.Command
-		if ran, err = root.ExecuteContextC(ctx); err == nil && helpedInsteadOfAsking(ran, args) {
-			err = errors.New("nobody was asked, because --help or --version was among the arguments; put -- before the message. For help, run: callme help approve")
-		}
-	}
+	err := a.execute(ctx, args)
 	if err != nil {
 		// Cobra quotes what it could not parse, and that may be a number.
 		a.inputs.Hide(a.secrets)
 		a.finish(outcome.Refusal(errors.New(fence.HideNumbers(a.secrets.Redact(err.Error())))))
 	}
 	return a.exit
+}
+
+// execute reads the variables before the arguments, so that a flag overrides its variable.
+func (a *app) execute(ctx context.Context, args []string) error {
+	var err error
+	a.inputs, err = settings.FromEnvironment(ctx, a.Getenv, "CALLME_")
+	if err != nil {
+		return err
+	}
+	root := a.root()
+	root.SetArgs(append([]string{}, args...)) // Given nil, cobra would read os.Args.
+	ran, err := root.ExecuteContextC(ctx)
+	if err != nil {
+		return err
+	}
+	if helpedInsteadOfAsking(ran, args) {
+		return errors.New("nobody was asked, because --help or --version was among the arguments; put -- before the message. For help, run: callme help approve")
+	}
+	return nil
 }
 
 // helpedInsteadOfAsking keeps 'callme approve "$MESSAGE" && deploy' from deploying when the message is -h.

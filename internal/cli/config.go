@@ -31,11 +31,15 @@ func (a *app) loadConfig() (config, error) {
 		return c, errors.New("there is no home folder to keep a number in; set CALLME_ALLOWED_USERS")
 	}
 	data, err := readText(c.path)
-	switch data = bytes.TrimSpace(data); {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
+	data = bytes.TrimSpace(data)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return c, fmt.Errorf("%s %w", c.path, err)
-	case len(data) > 0 && (json.Unmarshal(data, &c.keys) != nil || c.keys == nil):
+	}
+	if len(data) == 0 {
+		return c, nil
+	}
+	err = json.Unmarshal(data, &c.keys)
+	if err != nil || c.keys == nil {
 		return c, fmt.Errorf("%s is not a JSON object; mend it or remove it, then run: callme setup", c.path)
 	}
 	return c, nil

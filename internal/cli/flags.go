@@ -58,10 +58,11 @@ func (setting) String() string { return "" }
 func (setting) Type() string   { return "value" }
 
 func flagError(cmd *cobra.Command, err error) error {
-	unknown, ok := errors.AsType[*pflag.NotExistError](err)
-	if _, empty := errors.AsType[*pflag.ValueRequiredError](err); empty {
+	if _, lacksValue := errors.AsType[*pflag.ValueRequiredError](err); lacksValue {
 		return err
-	} else if !ok {
+	}
+	unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
+	if !isUnknown {
 		return errors.New("a flag is malformed; write --name value, and --json alone") // its own error would quote the value
 	}
 	// Cobra suggests only commands, so show it the flags as commands.
