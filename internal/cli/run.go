@@ -62,13 +62,16 @@ func (j *job) check() error {
 	}
 	inputs = inputs.Only(runInputs...)
 	inputs.Mode, inputs.Message = string(settings.Text), "The report takes this one's place."
-	if j.text, err = settings.Parse(inputs, j.Getenv); err != nil {
+	j.text, err = settings.Parse(inputs, j.Getenv)
+	if err != nil {
 		return err
 	}
 	if j.text.Include.Report || j.text.Include.Changes {
 		return errors.New("include takes only errors here, since the others are about a GitHub run")
 	}
-	j.withErrors, j.text.Include = j.text.Include.Errors, settings.Include{}
+	// The errors come from the command's output, so the engine must not ask GitHub for them.
+	j.withErrors = j.text.Include.Errors
+	j.text.Include = settings.Include{}
 	if j.rings {
 		inputs.Mode, inputs.Include = string(settings.Call), ""
 		j.call, err = settings.Parse(inputs, j.Getenv)
@@ -76,14 +79,12 @@ func (j *job) check() error {
 	return err
 }
 
-func (j *job) run(ctx context.Context, args []string) (err error) {
+func (j *job) run(ctx context.Context, args []string) error {
 	signals := j.Signals()
 	command := wrap.Command{Args: args, Stdin: j.Stdin, Stdout: j.Stdout, Stderr: j.Stderr, Signals: signals, SharesTerminal: j.InForeground()}
-	var tap *wrap.Tap
-	if j.withErrors {
-		if tap, err = wrap.Attach(&command, j.text.Question.Language); err != nil {
-			return err
-		}
+	tap, err := j.attachTap(&command)
+	if err != nil {
+		return err
 	}
 	result := command.Run()
 	if result.Err != nil {
@@ -96,32 +97,50 @@ func (j *job) run(ctx context.Context, args []string) (err error) {
 	var detail string
 	if tap != nil {
 		drained := tap.Close()
-		drain := func() {
-			select {
-			case <-drained:
-			case <-ctx.Done():
-			}
-		}
-		defer drain()
+		defer waitForOutput(ctx, drained)
 		if result.Exit == 0 {
-			drain() // It is a success only once its output is written.
+			waitForOutput(ctx, drained) // It is a success only once its output is written.
 		} else {
 			detail = tap.Digest(drained, j.text.Scrub)
 		}
-		if result.Lost = tap.Lost(); result.Lost != nil {
-			result.Exit = cmp.Or(result.Exit, 1)
-			j.progress.Info("error: the output was lost: " + result.Lost.Error())
-		}
+		result.Lost = tap.Lost()
+	}
+	j.conclude(ctx, result, detail)
+	return nil
+}
+
+// attachTap returns nil unless errors are wanted, so that the command otherwise writes straight to its streams.
+func (j *job) attachTap(command *wrap.Command) (*wrap.Tap, error) {
+	if !j.withErrors {
+		return nil, nil
+	}
+	return wrap.Attach(command, j.text.Question.Language)
+}
+
+func waitForOutput(ctx context.Context, drained <-chan struct{}) {
+	select {
+	case <-drained:
+	case <-ctx.Done():
+	}
+}
+
+// conclude passes on how the command ended: to the shell always, and to a person if it is news.
+func (j *job) conclude(ctx context.Context, result wrap.Result, detail string) {
+	if result.Lost != nil {
+		result.Exit = cmp.Or(result.Exit, 1)
+		j.progress.Info("error: the output was lost: " + result.Lost.Error())
 	}
 	j.exit = result.Exit
-	if result.Interrupted && result.Signal == os.Interrupt {
-		j.DieOfInterrupt()
+	if result.Interrupted {
+		if result.Signal == os.Interrupt {
+			j.DieOfInterrupt()
+		}
+		return // Whoever pressed Ctrl-C knows already.
 	}
-	// Whoever pressed Ctrl-C knows already.
-	if (result.Exit != 0 || j.always) && !result.Interrupted {
-		j.tell(ctx, message.Join(j.inputs.Message, result.Report(j.Hostname(), j.text.Question.Language)), detail)
+	if result.Exit != 0 || j.always {
+		report := result.Report(j.Hostname(), j.text.Question.Language)
+		j.tell(ctx, message.Join(j.inputs.Message, report), detail)
 	}
-	return nil
 }
 
 // untilStopped passes over signals in the first moment, since a supervisor may send one to each process and to the group.

@@ -66,29 +66,35 @@ func (c Command) Run() Result {
 		}
 		return r
 	}
-	ended := make(chan struct{})
-	go func() {
-		_ = cmd.Wait() // ProcessState says how it ended.
-		close(ended)
-	}()
-	for running := true; running; {
-		select {
-		case signal := <-c.Signals:
-			fromTheKeyboard := c.SharesTerminal && (signal == os.Interrupt || signal == syscall.SIGQUIT)
-			r.Interrupted = r.Interrupted || fromTheKeyboard
-			if !fromTheKeyboard {
-				_ = cmd.Process.Signal(signal) // It may have just ended.
-			}
-		case <-ended:
-			running = false
-		}
-	}
+	r.Interrupted = c.wait(cmd)
 	r.Exit, r.Took = cmd.ProcessState.ExitCode(), time.Since(began)
 	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		r.Exit, r.Signal = afterASignal+int(status.Signal()), status.Signal()
 		r.Interrupted = r.Interrupted || c.SharesTerminal && r.Signal == os.Interrupt
 	}
 	return r
+}
+
+// wait passes signals on until cmd ends, and reports whether any came from the keyboard.
+func (c Command) wait(cmd *exec.Cmd) (interrupted bool) {
+	ended := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // ProcessState says how it ended.
+		close(ended)
+	}()
+	for {
+		select {
+		case signal := <-c.Signals:
+			fromTheKeyboard := c.SharesTerminal && (signal == os.Interrupt || signal == syscall.SIGQUIT)
+			if fromTheKeyboard {
+				interrupted = true
+			} else {
+				_ = cmd.Process.Signal(signal) // It may have just ended.
+			}
+		case <-ended:
+			return interrupted
+		}
+	}
 }
 
 func (c Command) start(args []string) (*exec.Cmd, error) {
