@@ -87,7 +87,10 @@ func (e Engine) send(ctx context.Context, thread *notify.Thread, s settings.Sett
 		defer opening.Wait()
 		openingCtx, stopOpening := context.WithCancel(ctx)
 		defer stopOpening()
-		found := e.lookAround(ctx, s, sync.OnceFunc(func() { opening.Go(func() { _ = thread.Open(openingCtx) }) }))
+		startOpening := sync.OnceFunc(func() {
+			opening.Go(func() { _ = thread.Open(openingCtx) })
+		})
+		found := e.lookAround(ctx, s, startOpening)
 		if ctx.Err() != nil {
 			return outcome.Cancellation()
 		}
@@ -149,7 +152,8 @@ func (e Engine) status(ctx context.Context, client *notify.Client, s settings.Se
 		e.Log.Info("Sender's number: " + number)
 	}
 	e.Log.Info(fmt.Sprintf("Waits: call_wait %s, reply_wait %s, timeout %s", plain.Span(q.CallWait), plain.Span(q.ReplyWait), plain.Span(s.Timeout)))
-	switch err := client.Check(ctx); {
+	err := client.Check(ctx)
+	switch {
 	case err == nil:
 		return outcome.New(outcome.Ready, "Ready: the inputs are good, and the service answers.")
 	case ctx.Err() != nil:

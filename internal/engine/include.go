@@ -11,7 +11,6 @@ import (
 	"github.com/org/callme-action/internal/ask"
 	"github.com/org/callme-action/internal/digest"
 	"github.com/org/callme-action/internal/github"
-	"github.com/org/callme-action/internal/lang"
 	"github.com/org/callme-action/internal/message"
 	"github.com/org/callme-action/internal/plain"
 	"github.com/org/callme-action/internal/report"
@@ -34,64 +33,78 @@ type findings struct {
 }
 
 // lookAround asks GitHub for all that s wants, side by side. It calls onceCertain when something is sure to be sent.
-func (e Engine) lookAround(ctx context.Context, s settings.Settings, onceCertain func()) (f findings) {
+func (e Engine) lookAround(ctx context.Context, s settings.Settings, onceCertain func()) findings {
 	ctx, cancel := context.WithTimeout(ctx, gitHubTime)
 	defer cancel()
-	// A message of the user's own is held back only by a filter.
-	mayBeSilent := s.Question.Message == "" || s.Report.LooksBack()
-	if !mayBeSilent {
+	if !mayBeSilent(s) {
 		onceCertain()
 	}
-	f.filtered = s.Report.LooksBack()
 	subject, subjectErr := s.Report.Run.Subject()
 	client := github.Client{Transport: e.Transport, Token: s.GitHubToken, Run: subject}
-	query := s.Report
-	query.Run = subject
 
 	var changes report.Changes
 	var changesErr error
 	var comparing sync.WaitGroup
 	defer comparing.Wait()
 	if s.Include.Changes {
-		own := client
-		if s.Mode == settings.Approve {
-			own.Run = s.Report.Run.WithPullRequest() // A gate is about its own run, whatever started that.
-		}
-		comparing.Go(func() { changes, changesErr = compare(ctx, own, s.Question.Language) })
+		comparing.Go(func() { changes, changesErr = compare(ctx, client, s) })
 	}
 
-	switch {
-	case !s.Reports():
-	case subjectErr != nil:
-		f.report = report.Unknowable(query, subjectErr)
-	case subject.ID == 0 && !mayBeSilent:
-		f.warnings = append(f.warnings, "include adds no report and no errors outside a GitHub workflow.")
-	default:
-		f.report = investigate(ctx, client, query, onceCertain)
+	f := findings{filtered: s.Report.LooksBack()}
+	if s.Reports() {
+		f.findReport(ctx, client, s, subjectErr, onceCertain)
 	}
-	f.warnings = append(f.warnings, f.report.Warnings...)
-	if mayBeSilent && f.report.Silence != "" {
+	if mayBeSilent(s) && f.report.Silence != "" {
 		f.silence = f.report.Silence
-		cancel()
+		cancel() // Nothing will be sent, so the comparison is not worth waiting for.
 		return f
 	}
 	onceCertain()
 
 	if s.Include.Errors && f.report.Result == report.Failed {
-		var err error
-		f.errors, err = digestFailure(ctx, client, f.report, s)
-		if err != nil {
-			f.warnings = append(f.warnings, "The message has no errors from the log, because "+err.Error()+".")
-		}
+		f.findErrors(ctx, client, s)
 	}
 	comparing.Wait()
 	switch {
 	case changesErr != nil:
-		f.warnings = append(f.warnings, "The message has no changes, because "+changesErr.Error()+".")
+		f.warn("The message has no changes, because " + changesErr.Error() + ".")
 	case s.Include.Changes:
-		f.changes, f.changeCounts, f.goesBack = changes.Text(s.Scrub), changes.Counts(), changes.GoesBack()
+		f.changes = changes.Text(s.Scrub)
+		f.changeCounts = changes.Counts()
+		f.goesBack = changes.GoesBack()
 	}
 	return f
+}
+
+// mayBeSilent reports whether there may be nothing to send. A message of the user's own is held back only by a filter.
+func mayBeSilent(s settings.Settings) bool {
+	return s.Question.Message == "" || s.Report.LooksBack()
+}
+
+func (f *findings) warn(warnings ...string) { f.warnings = append(f.warnings, warnings...) }
+
+// findReport reports on the client's run, unless subjectErr says why that run could not be identified.
+func (f *findings) findReport(ctx context.Context, client github.Client, s settings.Settings, subjectErr error, onceCertain func()) {
+	query := s.Report
+	query.Run = client.Run
+	switch {
+	case subjectErr != nil:
+		f.report = report.Unknowable(query, subjectErr)
+	case query.Run.ID == 0 && !mayBeSilent(s):
+		f.warn("include adds no report and no errors outside a GitHub workflow.")
+	default:
+		f.report = investigate(ctx, client, query, onceCertain)
+	}
+	f.warn(f.report.Warnings...)
+}
+
+func (f *findings) findErrors(ctx context.Context, client github.Client, s settings.Settings) {
+	quoted, err := digestFailure(ctx, client, f.report, s)
+	if err != nil {
+		f.warn("The message has no errors from the log, because " + err.Error() + ".")
+		return
+	}
+	f.errors = quoted
 }
 
 func digestFailure(ctx context.Context, client github.Client, r report.Report, s settings.Settings) (string, error) {
@@ -119,8 +132,11 @@ func digestFailure(ctx context.Context, client github.Client, r report.Report, s
 	return plain.JoinLines(r.Source(job, s.Question.Message == "" || s.Include.Report), quoted), nil
 }
 
-func compare(ctx context.Context, client github.Client, l lang.Language) (changes report.Changes, err error) {
-	changes = report.Changes{Language: l, Run: client.Run}
+func compare(ctx context.Context, client github.Client, s settings.Settings) (changes report.Changes, err error) {
+	if s.Mode == settings.Approve {
+		client.Run = s.Report.Run.WithPullRequest() // A gate is about its own run, whatever started that.
+	}
+	changes = report.Changes{Language: s.Question.Language, Run: client.Run}
 	if client.Run.Commit == "" {
 		return changes, errors.New("GITHUB_SHA is not set, as outside a GitHub workflow")
 	}
@@ -152,7 +168,7 @@ func inWords(err error) error {
 }
 
 // addTo keeps what outsiders wrote out of the message, which is spoken, and which answers are judged against.
-func (f findings) addTo(q ask.Question, include settings.Include) ask.Question {
+func (f *findings) addTo(q ask.Question, include settings.Include) ask.Question {
 	isReport := q.Message == ""
 	hasReport := isReport || include.Report && f.report.Link() != ""
 	var news, link string
