@@ -53,7 +53,11 @@ func (c *checker) waits() {
 		}
 		return
 	}
+	c.callWait()
+}
 
+func (c *checker) callWait() {
+	q := &c.Question
 	given, err := parseDuration(c.in.CallWait, DefaultCallWait)
 	c.check("call_wait", err)
 	if given == 0 && c.is(Approve, Status) {
@@ -62,7 +66,8 @@ func (c *checker) waits() {
 		}
 		return
 	}
-	if q.CallWait = min(max(given, notify.ShortestCall), notify.LongestCall); q.CallWait != given {
+	q.CallWait = min(max(given, notify.ShortestCall), notify.LongestCall)
+	if q.CallWait != given {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("call_wait must be from 30 to 300 seconds, so it is %d.", plain.Seconds(q.CallWait)))
 	}
 	if q.SpeechRoom() < leastSpeech {
@@ -84,7 +89,8 @@ func (c *checker) approval() {
 	c.check("min_approvals", err)
 	notSelf, err := parseBool(c.in.PreventSelfApproval)
 	c.check("prevent_self_approval", err)
-	if q.Quorum = max(quorum, 1); c.is(Text, Call) {
+	q.Quorum = max(quorum, 1)
+	if c.is(Text, Call) {
 		const notAGate = "has no effect outside approve, so nothing would be gated; use mode: approve"
 		if q.Quorum > 1 {
 			c.refuse("min_approvals", notAGate)

@@ -111,10 +111,7 @@ func (c *checker) all() (Settings, error) {
 	// Most runs scrub nothing, so the secrets are learnt on first use.
 	scrubber := sync.OnceValue(c.in.Scrubber)
 	c.Scrub = func(text string) string { return scrubber()(text) }
-	if c.Mode = Mode(keyword(c.in.Mode)); !slices.Contains([]Mode{Text, Call, Approve, Status}, c.Mode) {
-		c.refuse("mode", "must be text, call, approve or status")
-		c.Mode = Status // which checks the most, and assumes the least
-	}
+	c.mode()
 	c.people()
 	c.service()
 	c.message()
@@ -155,22 +152,37 @@ func (c *checker) check(input string, err error) {
 	}
 }
 
+func (c *checker) mode() {
+	c.Mode = Mode(keyword(c.in.Mode))
+	if !c.is(Text, Call, Approve, Status) {
+		c.refuse("mode", "must be text, call, approve or status")
+		c.Mode = Status // It checks the most, and assumes the least.
+	}
+}
+
 func (c *checker) people() {
 	var err error
-	if c.Roster, err = fence.Parse(c.in.AllowedUsers, c.in.Names); err == nil {
-		to := c.in.To
-		if c.is(Status) {
-			to = cmp.Or(to, "everyone")
-		}
-		c.Question.To, err = c.Roster.Resolve(to)
+	c.Roster, err = fence.Parse(c.in.AllowedUsers, c.in.Names)
+	if err != nil {
+		c.faults = append(c.faults, err)
+		return
 	}
+	to := c.in.To
+	if c.is(Status) {
+		to = cmp.Or(to, "everyone")
+	}
+	c.Question.To, err = c.Roster.Resolve(to)
 	c.faults = append(c.faults, err)
 }
 
 func (c *checker) service() {
 	c.URL = cmp.Or(plain.Line(c.in.ServiceURL), DefaultServiceURL)
 	c.check("service_url", notify.CheckURL(c.URL))
+	c.timeout()
+	c.thread()
+}
 
+func (c *checker) timeout() {
 	timeout, err := parseDuration(c.in.Timeout, 0)
 	c.check("timeout", err)
 	if timeout > longestTimeout {
@@ -181,10 +193,14 @@ func (c *checker) service() {
 	}
 	c.Timeout = cmp.Or(timeout, notify.DefaultTimeout)
 	c.Question.Timeout = c.Timeout
+}
 
+// thread sets the labels, and says which thread may be used again.
+func (c *checker) thread() {
 	label, run := plain.Line(c.in.Label), c.Report.Run
 	c.Label = cmp.Or(label, run.Repository, labelOutsideGitHub)
-	if c.OwnLabel = c.Label; label == "" && run.Number > 0 {
+	c.OwnLabel = c.Label
+	if label == "" && run.Number > 0 {
 		number := fmt.Sprint(" #", run.Number)
 		c.OwnLabel = plain.Head(c.Label, notify.LongestLabel-len(number)) + number
 	}

@@ -30,7 +30,8 @@ func parseDuration(text string, fallback time.Duration) (time.Duration, error) {
 }
 
 func parseCount(text string) (int, error) {
-	if text = keyword(text); text == "" {
+	text = keyword(text)
+	if text == "" {
 		return 0, nil
 	}
 	n, err := strconv.ParseUint(strings.TrimSuffix(text, ".0"), 10, 31)
