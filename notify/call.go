@@ -102,7 +102,8 @@ func (t *Thread) Call(ctx context.Context, to fence.Person, ring Ring) (*Call, e
 	if err != nil {
 		return nil, err
 	}
-	switch call.Status = CallStatus(first.Status); call.Status {
+	call.Status = CallStatus(first.Status)
+	switch call.Status {
 	case Completed:
 		if ring.KeepOpen {
 			call.id = first.ID

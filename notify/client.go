@@ -149,17 +149,27 @@ func (c *Client) attempt(ctx context.Context, r request, result reply) *Error {
 		return c.networkError(err, connecting.Load())
 	}
 	defer response.Body.Close()
+	return c.decode(response, result)
+}
+
+// decode reads a response into result, unless that is nil. A success with the wrong JSON is a fault too.
+func (c *Client) decode(response *http.Response, result reply) *Error {
 	body, err := io.ReadAll(io.LimitReader(response.Body, largestReply+1))
 	switch {
 	case err != nil:
 		return c.networkError(err, false)
 	case len(body) > largestReply:
 		return &Error{Kind: Garbled, text: "the service's reply is over 1 MiB"}
-	case response.StatusCode/100 == 2 && (result == nil || json.Unmarshal(body, result) == nil && result.complete()):
+	case response.StatusCode/100 != 2:
+		return c.serviceError(response, body)
+	case result == nil:
 		return nil
-	default:
+	}
+	err = json.Unmarshal(body, result)
+	if err != nil || !result.complete() {
 		return c.serviceError(response, body)
 	}
+	return nil
 }
 
 func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {

@@ -85,7 +85,8 @@ func persist(ctx context.Context, try func() *Error, deserves func(*Error) bool)
 		return wait, wait >= left || left < leastTimeToTry
 	}
 	err := retry.Do(ctx, pause, func(context.Context) error {
-		switch last = try(); {
+		last = try()
+		switch {
 		case last == nil:
 			return nil
 		case deserves(last):

@@ -47,8 +47,13 @@ func (s Store) load() []storedSession {
 	if s.isSpecial() {
 		return nil
 	}
+	data, err := os.ReadFile(string(s))
+	if err != nil {
+		return nil
+	}
 	var file storeFile
-	if data, err := os.ReadFile(string(s)); err != nil || json.Unmarshal(data, &file) != nil {
+	err = json.Unmarshal(data, &file)
+	if err != nil {
 		return nil
 	}
 	return file.Sessions
@@ -90,7 +95,8 @@ func (s Store) replace(data []byte) error {
 		return err
 	}
 	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Close()); err == nil {
+	err = errors.Join(err, draft.Close())
+	if err == nil {
 		err = atomic.ReplaceFile(draft.Name(), string(s))
 	}
 	if err != nil {

@@ -51,5 +51,6 @@ func (t *Thread) TextCopies(ctx context.Context, to fence.Person, body string, c
 	if err != nil {
 		return Receipt{}, err
 	}
-	return Receipt{stored.ID, stored.Delivered == nil || *stored.Delivered, t.client.quote(stored.Notice)}, nil
+	delivered := stored.Delivered == nil || *stored.Delivered
+	return Receipt{ID: stored.ID, Delivered: delivered, Notice: t.client.quote(stored.Notice)}, nil
 }
