@@ -33,16 +33,15 @@ func Run(ctx context.Context, getenv func(string) string, stdout io.Writer, tran
 	}
 
 	s, err := settings.Parse(inputs, getenv)
-	var ended outcome.Outcome
-	if err = errors.Join(inputErr, err); err != nil {
-		ended = outcome.Refusal(err)
-	} else {
-		core := engine.Engine{Transport: transport, Secrets: r.Secrets, Log: r}
-		if home := getenv("HOME"); home != "" {
-			core.Store = notify.Store(filepath.Join(home, sessionFile))
-		}
-		ended = core.Run(ctx, s)
+	err = errors.Join(inputErr, err)
+	if err != nil {
+		return finish(r, outcome.Refusal(err))
 	}
+	core := engine.Engine{Transport: transport, Secrets: r.Secrets, Log: r}
+	if home := getenv("HOME"); home != "" {
+		core.Store = notify.Store(filepath.Join(home, sessionFile))
+	}
+	ended := core.Run(ctx, s)
 	return finish(r, ended)
 }
 

@@ -73,7 +73,8 @@ func isPartOf(job, whole string) bool {
 // ParseJobStatus reads a status word or toJSON(needs). Empty text says nothing.
 func ParseJobStatus(text string) (JobStatus, error) {
 	unreadable := errors.New("must be success, failure, cancelled or skipped, or toJSON(needs) in a closing job")
-	if text = plain.Line(text); !strings.HasPrefix(text, "{") {
+	text = plain.Line(text)
+	if !strings.HasPrefix(text, "{") {
 		if text != "" && resultOf(text) == Unknown {
 			return JobStatus{}, unreadable
 		}
