@@ -151,23 +151,34 @@ func (c *call) wait(ctx context.Context) (callResult, error) {
 	if o.IsError() || o.Ending == outcome.Cancelled {
 		return callResult{}, failure(o, c.warnings)
 	}
-	result.Status, result.AnsweredBy, result.Warnings, result.Next = o.Status(), o.AnsweredBy, c.warnings, ""
-	result.Choice, result.Record = o.Choice, recordOf(o)
+	result.Status = o.Status()
+	result.AnsweredBy = o.AnsweredBy
+	result.Choice = o.Choice
+	result.Record = recordOf(o)
+	result.Warnings = c.warnings
+	result.Next = c.advice()
 	if o.HasAnswer() {
 		result.Transcript = o.Transcript
-	}
-	switch {
-	case o.Ending == outcome.NotApproved:
-		result.Next = "This is not permission. Do not go ahead, and do not ask the same thing again. If the record holds a question, ask once more with its answer."
-	case o.Gate && o.Ending != outcome.Approved:
-		result.Next = "This is not permission. Do not go ahead, and do not ask the same thing again."
-	case c.texts && o.Ending != outcome.Answered && !o.Gate:
-		result.Next = "Nothing was picked. Do not ring again; read the record, and tell the user."
-	case !o.HasAnswer():
-		result.Next = "Do not ring again. Text the question with this session_token, then use wait_for_reply."
 	}
 	if o.Gate {
 		result.Decision = o.Decision()
 	}
 	return result, nil
+}
+
+// advice tells the agent what to do once the call has ended. It is empty if the answer is enough.
+func (c *call) advice() string {
+	o := c.ended
+	switch {
+	case o.Ending == outcome.NotApproved:
+		return "This is not permission. Do not go ahead, and do not ask the same thing again. If the record holds a question, ask once more with its answer."
+	case o.Gate && o.Ending != outcome.Approved:
+		return "This is not permission. Do not go ahead, and do not ask the same thing again."
+	case c.texts && o.Ending != outcome.Answered && !o.Gate:
+		return "Nothing was picked. Do not ring again; read the record, and tell the user."
+	case !o.HasAnswer():
+		return "Do not ring again. Text the question with this session_token, then use wait_for_reply."
+	default:
+		return ""
+	}
 }

@@ -35,7 +35,7 @@ func (s *server) reserve(checked settings.Settings) (settings.Settings, error) {
 	var available []fence.Person
 	var resting []string
 	for _, person := range q.To {
-		left := time.Until(s.restsTil[person.String()])
+		left := time.Until(s.restsUntil[person.String()])
 		switch {
 		case s.asking[person.String()]:
 			return checked, fmt.Errorf("%s is being asked something already; use poll_result for that answer, or send a text", person)
@@ -83,7 +83,7 @@ func (s *server) release(q ask.Question, ended outcome.Outcome) {
 		answered := entry.How == outcome.PickedUp &&
 			slices.ContainsFunc(ended.Entries, func(e outcome.Entry) bool { return e.Who == entry.Who && e.How == outcome.Spoken })
 		if entry.What == outcome.Call && !answered && entry.How != outcome.Unreachable {
-			s.restsTil[entry.Who.String()] = time.Now().Add(rest)
+			s.restsUntil[entry.Who.String()] = time.Now().Add(rest)
 		}
 	}
 }

@@ -42,19 +42,19 @@ type server struct {
 	running  sync.WaitGroup
 	lastCall atomic.Int64
 
-	mu       sync.Mutex
-	inputs   *settings.Inputs
-	threads  recent[string, *thread]
-	calls    recent[int64, *call]
-	asking   map[string]bool           // by name
-	restsTil map[string]time.Time      // by name
-	refused  recent[string, time.Time] // when each question was last not approved
+	mu         sync.Mutex
+	inputs     *settings.Inputs
+	threads    recent[string, *thread]
+	calls      recent[int64, *call]
+	asking     map[string]bool           // by name
+	restsUntil map[string]time.Time      // by name
+	refused    recent[string, time.Time] // when each question was last not approved
 }
 
 // Serve answers one client until it leaves or ctx ends.
 func (c Config) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	life, end := context.WithCancel(ctx)
-	s := &server{Config: c, process: ctx, life: life, asking: map[string]bool{}, restsTil: map[string]time.Time{}}
+	s := &server{Config: c, process: ctx, life: life, asking: map[string]bool{}, restsUntil: map[string]time.Time{}}
 	defer s.running.Wait()
 	defer end()
 
