@@ -44,7 +44,9 @@ var (
 	errOutOfTime     = &Error{Kind: NoConnection, text: "there was no time left to send the request"}
 	errNobody        = &Error{Kind: UnknownNumber, text: "the recipient is not from a roster"}
 	errUnknownNumber = &Error{Kind: UnknownNumber, text: "the service does not know their number; copy it again from their Call Me app"}
-	errNotActive     = &Error{Kind: NotActive, text: "their number is not active; they need a subscription in the Call Me app"}
+	// errPerhapsUnknown came as an outage began, so the 404 may have been a proxy's.
+	errPerhapsUnknown = &Error{Kind: UnknownNumber, text: errUnknownNumber.text}
+	errNotActive      = &Error{Kind: NotActive, text: "their number is not active; they need a subscription in the Call Me app"}
 )
 
 // Unreachable reports whether err means that nothing more should be sent to that person.
@@ -59,7 +61,7 @@ func KindOf(err error) Kind { return faultOf(err).Kind }
 // Outage reports whether err may pass with time, so that the request is worth sending again later.
 func Outage(err error) bool {
 	fault := faultOf(err)
-	return mayPass(&fault)
+	return mayPass(&fault) || errors.Is(err, errPerhapsUnknown)
 }
 
 // faultOf returns the zero Error for nil.

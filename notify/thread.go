@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -62,10 +63,7 @@ func (c *Client) ResumeThread(token string) *Thread {
 
 // cutLabel redacts first, since half a token would not be recognised.
 func (c *Client) cutLabel(label string) string {
-	if label = plain.Head(c.config.Secrets.RedactTokens(plain.Line(label)), LongestLabel); label != "" {
-		return label
-	}
-	return neutralLabel
+	return cmp.Or(plain.Head(c.config.Secrets.RedactTokens(plain.Line(label)), LongestLabel), neutralLabel)
 }
 
 // Format prints no field, since one may hold a token.
@@ -202,8 +200,8 @@ func (t *Thread) reach(ctx context.Context, to fence.Person, timeToOpen time.Dur
 			return err
 		}
 		err = send(*s.token)
-		if faultOf(err).status == http.StatusNotFound && t.alive(ctx, s) {
-			return errUnknownNumber
+		if faultOf(err).status == http.StatusNotFound {
+			err = t.explainNotFound(ctx, s, err)
 		}
 		if !Forgotten(err) || !s.reused {
 			return err
@@ -212,9 +210,9 @@ func (t *Thread) reach(ctx context.Context, to fence.Person, timeToOpen time.Dur
 	}
 }
 
-// alive tells a 404 for an unknown number from one for a stale session, since a poll involves no number.
+// explainNotFound tells a 404 for an unknown number from one for a stale session, since a poll involves no number.
 // It gets a third of the timeout, to leave time for a new session. If that fails, only a reused session is suspected.
-func (t *Thread) alive(ctx context.Context, s *session) bool {
+func (t *Thread) explainNotFound(ctx context.Context, s *session, notFound error) error {
 	ctx, cancel := context.WithTimeout(ctx, t.client.attemptTime())
 	defer cancel()
 	probe := t.Inbox(nil)
@@ -222,7 +220,14 @@ func (t *Thread) alive(ctx context.Context, s *session) bool {
 		_, fault := probe.fetch(ctx, s, time.Time{})
 		return fault
 	}, mayPass)
-	return err == nil || !s.reused && !Forgotten(err)
+	switch {
+	case err == nil:
+		return errUnknownNumber
+	case s.reused || Forgotten(err):
+		return notFound
+	default:
+		return errPerhapsUnknown
+	}
 }
 
 // Forgotten reports whether err, from a read, means that the service no longer knows the thread.

@@ -11,7 +11,7 @@ import (
 func (s *state) close() step {
 	s.ended = s.outcome()
 	s.phase = done
-	if s.lasts() {
+	if s.lasts {
 		return nil // It may go on later, so whoever keeps it decides when people are told.
 	}
 	return s.closingTexts()

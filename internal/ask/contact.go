@@ -17,7 +17,10 @@ type contact struct {
 	rung bool
 	// unsent is their latest text, until it is known to be stored.
 	unsent *text
-	// mayHaveQuestion means that a restart cut their first text short.
+	// failedTexts counts those in a row, over all rounds. wasRefused means that the last was no outage's doing.
+	failedTexts int
+	wasRefused  bool
+	// mayHaveQuestion means that a lasting question was sent to them, though perhaps in vain.
 	mayHaveQuestion bool
 	// agreed means that they said yes at some point, whether or not it stands.
 	agreed bool

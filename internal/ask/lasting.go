@@ -19,6 +19,9 @@ const longestRead = 50 * time.Second
 // ErrWithdrawn is the cause with which to cancel a lasting question that needs no answer any more. Any other leaves it open.
 var ErrWithdrawn = errors.New("the question is withdrawn")
 
+// ErrNotTexted ends a round in which replies could be read, but not every text could be sent.
+var ErrNotTexted = errors.New("could not be texted")
+
 // A Switchboard is shared by the questions that are open at one time.
 type Switchboard interface {
 	// TakeLine reserves a person's phone for one call.
@@ -35,6 +38,8 @@ type Lasting struct {
 	Log         Log
 	Secrets     *fence.Secrets
 	Switchboard Switchboard
+	// Goodbyes are said in the background, and may outlast a round by a moment.
+	Goodbyes *sync.WaitGroup
 }
 
 // Ask runs one round, and passes its progress to save before each step. It returns the outcome if that is final.
@@ -48,8 +53,8 @@ func (g Lasting) Ask(ctx context.Context, from Progress, retryAt time.Time, save
 	}
 	s, l, stop := g.resume(ctx, thread, from)
 	defer stop()
-	s.retryAt = retryAt
-	r := &round{loop: l, switchboard: g.Switchboard, retryAt: retryAt}
+	s.lasts, s.retryAt = true, retryAt
+	r := &round{loop: l, switchboard: g.Switchboard, retryAt: retryAt, goodbyes: g.Goodbyes}
 	defer r.end()
 
 	for happened := event(nothing{}); ; {
@@ -66,6 +71,19 @@ func (g Lasting) Ask(ctx context.Context, from Progress, retryAt time.Time, save
 		}
 		happened = r.take(next)
 	}
+}
+
+// Reconsider reads what came after a gate was approved, and reports whether the yeses still stand.
+// They do if the replies cannot be read, since the approval was final.
+func (g Lasting) Reconsider(ctx context.Context, from Progress) (p Progress, stands bool) {
+	s, l, stop := g.resume(ctx, g.thread(from), from)
+	defer stop()
+	for s.now = time.Now(); s.inbox.mayHoldMore(); {
+		s.afterPage(readPage(ctx, l.inbox, read{until: time.Now()}), s.now)
+	}
+	l.log(s.log)
+	s.setAsideEarlyYeses()
+	return s.progress(from.Token, l.inbox.Bookmark()), s.deciding == nil && s.enough()
 }
 
 // Close tells the ending to whoever is left wondering, even if ctx is cancelled.
@@ -110,7 +128,8 @@ func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Ti
 // interruption says why a round's ending is not final, and what to go on from.
 // After an outage the wait starts again, so that an outage cannot pass for silence.
 func (s *state) interruption(p Progress) (Progress, error) {
-	lacking := slices.IndexFunc(s.contacts, s.lacksAText)
+	lacking := slices.DeleteFunc(slices.Clone(s.contacts), func(c *contact) bool { return !s.lacksAText(c) })
+	isOutage := slices.ContainsFunc(lacking, func(c *contact) bool { return !c.wasRefused })
 	switch {
 	case s.settled():
 		return p, nil
@@ -121,9 +140,11 @@ func (s *state) interruption(p Progress) (Progress, error) {
 	case s.inbox.fault != nil:
 		p.WaitEnds = time.Time{}
 		return p, s.inbox.fault
-	case lacking >= 0:
+	case isOutage:
 		p.WaitEnds = time.Time{}
-		return p, fmt.Errorf("%s could not be texted", s.contacts[lacking])
+		return p, fmt.Errorf("%s %w", lacking[0], ErrNotTexted)
+	case len(lacking) > 0 && s.now.Before(s.waitEnds):
+		return p, fmt.Errorf("%s %w", lacking[0], ErrNotTexted)
 	default:
 		return p, nil
 	}
@@ -137,7 +158,7 @@ type round struct {
 
 	// releaseLine is nil unless a call is under way.
 	releaseLine func()
-	goodbyes    sync.WaitGroup
+	goodbyes    *sync.WaitGroup
 }
 
 func (r *round) take(next step) event {
@@ -150,7 +171,7 @@ func (r *round) take(next step) event {
 		r.releaseLine = nil
 		r.goodbyes.Go(func() {
 			defer release()
-			call.HangUp(r.grace, next.goodbye)
+			call.HangUp(context.WithoutCancel(r.open), next.goodbye)
 		})
 		return nothing{}
 	case read:
@@ -190,5 +211,4 @@ func (r *round) end() {
 	if r.releaseLine != nil {
 		r.take(hangUp{})
 	}
-	r.goodbyes.Wait()
 }

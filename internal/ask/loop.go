@@ -128,7 +128,7 @@ func (l *loop) place(r ring) rang {
 			entry.Note = "it was cut short, because the question was withdrawn"
 		}
 		l.warnUnlessSignalled(fmt.Sprintf("Could not call %s: %v", r.who, err))
-		return rang{call: entry, neverLeft: notify.KindOf(err) == notify.NoConnection}
+		return rang{call: entry, neverLeft: entry.Cause == notify.NoConnection}
 	}
 	l.call = call
 	entry.How = outcome.How(call.Status)

@@ -40,6 +40,8 @@ type savedContact struct {
 	Reach           string    `json:"reach"`
 	Rung            bool      `json:"rung,omitzero"`
 	MayHaveQuestion bool      `json:"may_have_question,omitzero"`
+	FailedTexts     int       `json:"failed_texts,omitzero"`
+	WasRefused      bool      `json:"was_refused,omitzero"`
 	Agreed          bool      `json:"agreed,omitzero"`
 	AskedAgain      bool      `json:"asked_again,omitzero"`
 	Notified        bool      `json:"notified,omitzero"`
@@ -118,14 +120,13 @@ func (s *state) progress(token string, read notify.Bookmark) Progress {
 func (c *contact) saved() savedContact {
 	saved := savedContact{
 		Who: IDOf(c.Person), Reach: reachNames[c.reach], Rung: c.rung, MayHaveQuestion: c.mayHaveQuestion,
-		Agreed: c.agreed, AskedAgain: c.askedAgain, Notified: c.notified,
+		FailedTexts: c.failedTexts, WasRefused: c.wasRefused, Agreed: c.agreed, AskedAgain: c.askedAgain, Notified: c.notified,
 		Owed: c.owed, ShortAnswers: c.shortAnswers, QuotingTexts: c.quotingTexts, Told: c.told, Knows: c.knows,
 	}
 	if c.unsent == nil {
 		return saved
 	}
 	saved.Owed = cmp.Or(c.owed, c.unsent.owed)
-	saved.MayHaveQuestion = c.reach == untried
 	if c.unsent.upTo > 0 {
 		saved.QuotingTexts--
 	}
@@ -176,6 +177,7 @@ func (s *state) resume(p Progress) {
 func (c *contact) resume(saved savedContact) {
 	c.reach = max(reachPhase(slices.Index(reachNames, saved.Reach)), untried)
 	c.rung, c.mayHaveQuestion = saved.Rung, saved.MayHaveQuestion
+	c.failedTexts, c.wasRefused = saved.FailedTexts, saved.WasRefused
 	c.agreed, c.askedAgain, c.notified = saved.Agreed, saved.AskedAgain, saved.Notified
 	c.owed, c.shortAnswers = saved.Owed, saved.ShortAnswers
 	c.briefing = briefing{tried: saved.Told, told: saved.Told, knows: saved.Knows, quotingTexts: saved.QuotingTexts}

@@ -71,7 +71,7 @@ func (c *contact) catchUp() {
 // takeReply decides what a typed reply or a voicemail counts for, and what its sender is told about that.
 func (s *state) takeReply(reply notify.Reply) {
 	c := s.contact(reply.From)
-	if c.mayHaveQuestion && c.reach == untried && reply.Verified {
+	if c.mayHaveQuestion && !c.texted() && !c.rung && reply.Verified {
 		c.reach = textedInOrder // Only that text can have put the thread on their phone.
 	}
 	how := outcome.Typed
@@ -138,7 +138,7 @@ func (s *state) screen(c *contact, a answer, reply notify.Reply) (answer, lang.L
 
 // isLate is for a lasting question, whose replies may be read long after they came.
 func (s *state) isLate(reply notify.Reply) bool {
-	waitIsOver := s.lasts() && !s.waitEnds.IsZero() && s.now.After(s.waitEnds)
+	waitIsOver := s.lasts && !s.waitEnds.IsZero() && s.now.After(s.waitEnds)
 	return waitIsOver && reply.At.After(s.waitEnds)
 }
 

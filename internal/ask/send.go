@@ -129,7 +129,7 @@ func withFault(entry outcome.Entry, err error) outcome.Entry {
 	if notify.Unreachable(err) {
 		entry.How = outcome.Unreachable
 	}
-	entry.Outage, entry.UnknownNumber = notify.Outage(err), notify.KindOf(err) == notify.UnknownNumber
+	entry.Outage, entry.Cause = notify.Outage(err), notify.KindOf(err)
 	return entry
 }
 

@@ -31,7 +31,8 @@ type state struct {
 	clean func(string) string
 	// deadline keeps the promised bound, even if the sum of the steps' own limits is wrong.
 	deadline time.Time
-	// retryAt is set if the question is a lasting one. It is when to stop listening and send again what has failed.
+	// lasts means that it is a [Lasting] one. Then retryAt is when to stop listening, and send again what has failed.
+	lasts   bool
 	retryAt time.Time
 
 	moment
@@ -108,11 +109,9 @@ func (s *state) advance() step {
 }
 
 func (s *state) over() bool {
-	cannotHear := s.lasts() && s.inbox.state == failed
+	cannotHear := s.lasts && s.inbox.state == failed
 	return s.settled() || s.signalled || !s.now.Before(s.deadline) || cannotHear
 }
-
-func (s *state) lasts() bool { return !s.retryAt.IsZero() }
 
 func (s *state) settled() bool {
 	return s.deciding != nil || s.enough() && (s.inbox.state == empty || guard.LastRead.Off())

@@ -45,6 +45,12 @@ func (s *state) followUp(by time.Time) step {
 }
 
 func (s *state) send(texts []text, by time.Time) send {
+	for i, t := range texts {
+		// A text that seems to fail may arrive each time, and a lasting question tries it in every round.
+		if s.lasts && s.contact(t.to).failedTexts >= 2 {
+			texts[i].copies = notify.Copies{First: 1, Last: 1}
+		}
+	}
 	s.sending = texts
 	return send{texts: texts, by: by}
 }
@@ -78,6 +84,7 @@ func (s *state) nextText(c *contact) text {
 	t := s.compose(c, owed)
 	t.owed, c.owed = owed, ""
 	c.unsent = &t
+	c.mayHaveQuestion = s.lasts
 	if owed != "" {
 		c.shortAnswers++
 	}
@@ -158,11 +165,13 @@ func (s *state) afterTexts(entries []outcome.Entry) {
 		if s.phase == ringing && entry.Outage {
 			s.call.faulted = true // So the text that introduces the call is tried again after it.
 		}
+		c := s.contact(entry.Who)
+		c.wasRefused = entry.Cause == notify.Refused
 		if !entry.How.Stored() {
+			c.failedTexts++
 			continue
 		}
-		c := s.contact(entry.Who)
-		c.unsent = nil
+		c.unsent, c.failedTexts = nil, 0
 		// A text that was not shown is seen by someone who has to open the thread to reply.
 		if entry.How == outcome.Shown || !c.notified {
 			c.told = max(c.told, s.sending[i].upTo)

@@ -46,7 +46,7 @@ func (s *state) wait() step {
 }
 
 func (s *state) isDueToSendAgain() bool {
-	return s.lasts() && !s.now.Before(s.retryAt) && slices.ContainsFunc(s.contacts, s.lacksAText)
+	return s.lasts && !s.now.Before(s.retryAt) && slices.ContainsFunc(s.contacts, s.lacksAText)
 }
 
 func (s *state) lacksAText(c *contact) bool {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,8 +18,8 @@ import (
 
 // watchFlags are those that only callme watch has.
 type watchFlags struct {
-	environments, repositories []string
-	interval, state            string
+	to, environments, repositories []string
+	interval, state                string
 }
 
 func (a *app) watchCommand() *cobra.Command {
@@ -30,8 +31,9 @@ func (a *app) watchCommand() *cobra.Command {
 			"For GitHub Enterprise Server, set GITHUB_API_URL.",
 		Example: "  callme watch --environment production --to everyone --min-approvals 2", Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.watch(cmd.Context(), own) },
-	}, settings.WatchNames...)
+	}, slices.DeleteFunc(slices.Clone(settings.WatchNames), func(name string) bool { return name == "to" })...)
 	flags := cmd.Flags()
+	flags.StringArrayVar(&own.to, "to", nil, "Names, @logins or numbers, in order; or everyone")
 	flags.StringArrayVar(&own.environments, "environment", nil, "The environments to guard")
 	flags.StringArrayVar(&own.repositories, "repo", nil, "The repositories to guard, as owner/name. Default: all that the app is installed on")
 	flags.StringVar(&own.interval, "interval", "", "Time between looks at each repository. Default: 10s")
@@ -42,6 +44,7 @@ func (a *app) watchCommand() *cobra.Command {
 }
 
 func (a *app) watch(ctx context.Context, own watchFlags) error {
+	a.inputs.To = cmp.Or(strings.Join(own.to, "\n"), a.inputs.To)
 	inputs, err := a.fenced()
 	inputs.Hide(a.secrets)
 	if err != nil {

@@ -3,15 +3,18 @@ package engine
 import (
 	"context"
 	"net/http"
+	"sync"
 
 	"github.com/org/callme-action/internal/ask"
 	"github.com/org/callme-action/internal/settings"
 )
 
 // Lasting returns a gate that outlasts outages and restarts. It contacts nobody.
-func (e Engine) Lasting(s settings.Settings, board ask.Switchboard) (ask.Lasting, error) {
+func (e Engine) Lasting(s settings.Settings, board ask.Switchboard, goodbyes *sync.WaitGroup) (ask.Lasting, error) {
 	client, err := e.Client(s.Service)
-	return ask.Lasting{Question: s.Question, Label: s.OwnLabel, Client: client, Log: e.Log, Secrets: e.Secrets, Switchboard: board}, err
+	return ask.Lasting{
+		Question: s.Question, Label: s.OwnLabel, Client: client, Log: e.Log, Secrets: e.Secrets, Switchboard: board, Goodbyes: goodbyes,
+	}, err
 }
 
 // WithChanges returns the question with what the include input adds, asking GitHub through a transport of its own.

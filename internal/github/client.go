@@ -59,8 +59,23 @@ type Refusal int
 
 func (r Refusal) Error() string { return fmt.Sprintf("it answered %d", int(r)) }
 
+// ErrNotFound may also come from a proxy, or from GitHub in trouble.
+var ErrNotFound = Refusal(http.StatusNotFound)
+
 // ErrRateLimit means that GitHub wants no more requests for now.
 var ErrRateLimit = errors.New("the rate limit is used up")
+
+// Cure returns the end of a warning. GitHub hides what is forbidden behind a 404 too.
+func Cure(err error, permissions string) string {
+	switch refusal, _ := errors.AsType[Refusal](err); refusal {
+	case http.StatusUnauthorized:
+		return "; check github_token, and that the job has " + permissions
+	case http.StatusForbidden, http.StatusNotFound:
+		return "; check that the job has " + permissions
+	default:
+		return "; this may pass, and if it does not, check that the job has " + permissions
+	}
+}
 
 // Refused returns nil for a success.
 func Refused(response *http.Response) error {
@@ -119,4 +134,15 @@ func (r *remembered[Reply]) refresh(ctx context.Context, c Client, path string) 
 	}
 	*r = remembered[Reply]{response.Header.Get("ETag"), decoded, strings.Contains(response.Header.Get("Link"), `rel="next"`)}
 	return nil
+}
+
+// getIfThere returns the zero Reply for what is not there. It asks twice, since one 404 may be a passing fault.
+func getIfThere[Reply any](ctx context.Context, c Client, path string) (reply Reply, err error) {
+	for range 2 {
+		reply, _, err = get[Reply](ctx, c, path)
+		if !errors.Is(err, ErrNotFound) {
+			return reply, err
+		}
+	}
+	return reply, nil
 }

@@ -53,11 +53,8 @@ func (c Client) Compare(ctx context.Context, base, head string) (Comparison, err
 	return comparison, err
 }
 
-// Author returns the login of whoever wrote the run's commit. It is "" if that is no account, or without contents: read.
+// Author returns the login of whoever wrote the run's commit. It is "" if that is no account. It needs contents: read.
 func (c Client) Author(ctx context.Context) (string, error) {
-	commit, _, err := get[Commit](ctx, c, "commits/"+url.PathEscape(c.Run.Commit))
-	if isOutOfReach(err) {
-		return "", nil
-	}
+	commit, err := getIfThere[Commit](ctx, c, "commits/"+url.PathEscape(c.Run.Commit))
 	return commit.Author.Login, err
 }

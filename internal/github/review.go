@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -57,14 +56,6 @@ func (c Client) Review(ctx context.Context, review Review) error {
 
 // HasReview reports whether the run's history holds a review with this comment.
 func (c Client) HasReview(ctx context.Context, comment string) (bool, error) {
-	history, _, err := get[[]Review](ctx, c, c.runPath()+"/approvals")
-	if isOutOfReach(err) {
-		return false, nil
-	}
+	history, err := getIfThere[[]Review](ctx, c, c.runPath()+"/approvals")
 	return slices.ContainsFunc(history, func(r Review) bool { return strings.TrimSpace(r.Comment) == comment }), err
-}
-
-// isOutOfReach is true of what is not there, or needs a permission that the app lacks.
-func isOutOfReach(err error) bool {
-	return errors.Is(err, Refusal(http.StatusNotFound)) || errors.Is(err, Refusal(http.StatusForbidden))
 }

@@ -3,9 +3,7 @@ package github
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"path"
 	"strconv"
@@ -66,12 +64,10 @@ type describedRun struct {
 
 func (c Client) runPath() string { return fmt.Sprint("actions/runs/", c.Run.ID) }
 
-// Waits returns the environments for which the run waits on this app. A run that was deleted waits for none.
+// Waits returns the environments for which the run waits on this app.
 func (f *FollowedRun) Waits(ctx context.Context, c Client) (environments []string, err error) {
 	err = f.pending.refresh(ctx, c, c.runPath()+"/pending_deployments")
 	switch {
-	case errors.Is(err, Refusal(http.StatusNotFound)):
-		return nil, nil
 	case err != nil:
 		return nil, err
 	case f.pending.reply == nil:
@@ -90,8 +86,6 @@ func (f *FollowedRun) Latest(ctx context.Context, c Client) (run Run, hasEnded b
 	err = f.run.refresh(ctx, c, c.runPath())
 	d := f.run.reply
 	switch {
-	case errors.Is(err, Refusal(http.StatusNotFound)):
-		return c.Run, true, nil
 	case err != nil:
 		return c.Run, false, err
 	case d.ID != c.Run.ID || d.Try == 0:
@@ -99,7 +93,9 @@ func (f *FollowedRun) Latest(ctx context.Context, c Client) (run Run, hasEnded b
 	}
 	run = c.Run
 	run.Attempt, run.Workflow, run.Title, run.StartedBy = d.Attempt, d.Name, d.Title, d.Actor.Login
-	run.HeadRepository = cmp.Or(d.HeadRepository, Repository{run.Repository})
+	if !isAboutAPullRequest(d.Event) { // A pull request has none if its fork was deleted.
+		run.HeadRepository = cmp.Or(d.HeadRepository, Repository{run.Repository})
+	}
 	file, _, _ := strings.Cut(d.Path, "@")
 	run.workflowFile = path.Base(cmp.Or(file, strconv.FormatInt(d.WorkflowID, 10)))
 	if server, _, found := strings.Cut(d.Page, "/"+run.Repository+"/actions/runs/"); found {

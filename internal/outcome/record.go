@@ -6,6 +6,7 @@ import (
 
 	"github.com/org/callme-action/fence"
 	"github.com/org/callme-action/internal/plain"
+	"github.com/org/callme-action/notify"
 )
 
 // An Entry is one call, text or answer. Its strings are on one line, and hold no secrets.
@@ -23,8 +24,8 @@ type Entry struct {
 	TextID int64 `json:"-"`
 	// Outage means that a text failed in a way that time may cure.
 	Outage bool `json:"-"`
-	// UnknownNumber means that the service does not know the person, and counts each try against the caller.
-	UnknownNumber bool `json:"-"`
+	// Cause is the kind of fault, if there was one.
+	Cause notify.Kind `json:"-"`
 }
 
 // NewEntry returns an entry with its time as the record shows it.

@@ -25,6 +25,8 @@ const (
 	defaultAPIURL   = "https://api.github.com"
 	defaultInterval = 10 * time.Second
 	watchReplyWait  = "1h"
+	// notALogin starts the run on which the inputs are checked, so that prevent_self_approval leaves nobody out of it.
+	notALogin = "no one"
 )
 
 var atGitHub = limit{30 * 24 * time.Hour, "30 days, after which GitHub fails the job"}
@@ -55,8 +57,7 @@ func ParseWatch(in WatchInputs) (Watch, error) {
 	w.Inputs.Mode, w.Inputs.ReplyWait = string(Approve), cmp.Or(plain.Line(in.ReplyWait), watchReplyWait)
 	c := &checker{}
 	var err error
-	// No login has a space, so this run leaves nobody out.
-	w.Settings, err = w.For(github.Run{StartedBy: "no one"}, "", "")
+	w.Settings, err = w.For(github.Run{StartedBy: notALogin}, "", "")
 	c.faults = append(c.faults, err)
 	w.PreventsSelfApproval, _ = parseBool(in.PreventSelfApproval)
 	if err == nil && w.Question.ReplyWait == 0 {
@@ -76,7 +77,8 @@ func ParseWatch(in WatchInputs) (Watch, error) {
 	if w.Interval == 0 || w.Interval > time.Hour {
 		c.refuse("interval", "must be above 0, and 1 hour at most")
 	}
-	if w.AppID, err = strconv.ParseInt(plain.Line(in.AppID), 10, 64); err != nil || w.AppID <= 0 {
+	w.AppID, err = strconv.ParseInt(plain.Line(in.AppID), 10, 64)
+	if err != nil || w.AppID <= 0 {
 		c.refuse("CALLME_APP_ID", "must be the number that the app's settings page shows as App ID")
 	}
 	w.APIURL = cmp.Or(plain.Line(in.APIURL), defaultAPIURL)

@@ -50,6 +50,7 @@ func (a *app) survey(ctx context.Context) (found reach, mistakes []error, err er
 			in = newInstallation(a.Config, described.ID)
 		}
 		kept[described.ID] = in
+		in.readsContents.Store(described.Permissions.Contents != "")
 		names, err := in.repositories.Names(ctx, in.client)
 		if err != nil {
 			return nil, mistakeIn(err), err

@@ -32,28 +32,36 @@ type budget struct {
 	doublings int
 }
 
+func number(response *http.Response, header string) (n int, isGiven bool) {
+	n, err := strconv.Atoi(response.Header.Get(header))
+	return n, err == nil
+}
+
 func (b *budget) note(response *http.Response) {
-	number := func(header string) (int, bool) {
-		n, err := strconv.Atoi(response.Header.Get(header))
-		return n, err == nil
+	defer b.noteRefusal(response)
+	remaining, hasRemaining := number(response, "X-Ratelimit-Remaining")
+	reset, hasReset := number(response, "X-Ratelimit-Reset")
+	if !hasRemaining || !hasReset {
+		return
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.limit, _ = number(response, "X-Ratelimit-Limit")
+	b.spend(remaining, time.Unix(int64(reset), 0), time.Now())
+}
+
+func (b *budget) noteRefusal(response *http.Response) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	now := time.Now()
-	remaining, hasRemaining := number("X-Ratelimit-Remaining")
-	seconds, hasReset := number("X-Ratelimit-Reset")
-	if hasRemaining && hasReset {
-		b.limit, _ = number("X-Ratelimit-Limit")
-		b.spend(remaining, time.Unix(int64(seconds), 0), now)
-	}
 	if !errors.Is(github.Refused(response), github.ErrRateLimit) || now.Before(b.blockedUntil) {
 		return
 	}
-	wait, hasWait := number("Retry-After")
+	wait, hasWait := number(response, "Retry-After")
 	switch {
 	case hasWait:
 		b.block(now, time.Duration(wait)*time.Second)
-	case hasRemaining && remaining == 0 && b.reset.After(now):
+	case b.remaining == 0 && b.reset.After(now):
 		b.blockedUntil = b.reset
 	default:
 		b.block(now, blockTime)

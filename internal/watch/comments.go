@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/org/callme-action/fence"
 	"github.com/org/callme-action/internal/ask"
 	"github.com/org/callme-action/internal/github"
+	"github.com/org/callme-action/internal/message"
 	"github.com/org/callme-action/internal/outcome"
 	"github.com/org/callme-action/internal/plain"
 )
@@ -21,17 +23,19 @@ const (
 	answeredBefore = "This run was answered before, and is waiting again. People are asked by text."
 )
 
-func waitingFor(q ask.Question) string {
+func (g *gate) waitingFor() string {
+	q := g.asking.Question
+	asked := slices.DeleteFunc(slices.Clone(q.To), func(p fence.Person) bool { return g.Store.isUnknown(ask.IDOf(p)) })
 	needed := "one yes"
 	if q.Quorum > 1 {
 		needed = fmt.Sprint(q.Quorum, " yeses")
 	}
-	return fmt.Sprintf("Waiting up to %s for %s by phone, from: %s.", plain.Span(q.ReplyWait), needed, fence.Names(q.To))
+	return fmt.Sprintf("Waiting up to %s for %s by phone, from: %s.", plain.Span(q.ReplyWait), needed, fence.Names(asked))
 }
 
 // decisionOn words the comment. Its time tells it from any other in the run's history.
 func decisionOn(ended outcome.Outcome, attempt int) decision {
-	d := decision{State: github.Rejected}
+	d := decision{State: github.Rejected, Stage: unsent, Since: time.Now()}
 	if ended.Ending == outcome.Approved {
 		d.State = github.Approved
 	}
@@ -50,12 +54,13 @@ func reason(ended outcome.Outcome) string {
 		}
 		return "Approved by phone: " + strings.Join(parts, ", ") + "."
 	case outcome.Rejected:
-		no := ended.Entries[max(slices.IndexFunc(ended.Entries, func(e outcome.Entry) bool { return e.TakenAs == outcome.No }), 0)]
-		return fmt.Sprintf("Rejected by %s (%s): “%s”", ended.AnsweredBy, no.How, plain.Clip(ended.Transcript, longestQuote))
+		return fmt.Sprintf("Rejected by %s: “%s”", cmp.Or(ended.AnsweredBy, "someone who is no longer asked"), plain.Clip(publishable(ended.Transcript), longestQuote))
 	case outcome.Fault:
 		parts = append(parts, "Nobody could be reached.")
+	case outcome.BadInput:
+		return "Nobody was asked: " + ended.Headline + "."
 	default:
-		parts = append(parts, ended.Headline)
+		parts = append(parts, "The question closed without enough yeses.", ended.Headline)
 	}
 	for _, e := range ended.Entries {
 		if why := fmt.Sprintf("%s: %s.", e.Who, e.Note); e.How == outcome.Unreachable && !slices.Contains(parts, why) {
@@ -65,33 +70,34 @@ func reason(ended outcome.Outcome) string {
 	return strings.Join(parts, " ")
 }
 
+// publishable is for what someone typed in a private thread, since anyone may be able to read the run's page.
+func publishable(words string) string {
+	return message.Unlink(fence.HideNumbers(fence.HideCredentials(words)), "(link)")
+}
+
 // asComment makes text safe for Markdown, and leaves so many characters of a comment free.
 func asComment(text string, free int) string {
 	return plain.Clip(plain.EscapeMarkdown(plain.Line(text)), github.LongestComment-free)
 }
 
-// A status is the latest comment that was meant for the run's page.
-type status struct {
-	text    string
-	posting *task
-}
-
-func (s *status) stop() {
-	if s.posting != nil {
-		s.posting.stop(nil)
-		<-s.posting.done
+func (g *gate) stopPosting() {
+	if g.posting != nil {
+		g.posting.stop(nil)
+		<-g.posting.done
 	}
 }
 
 // show posts a status beside the asking, so that GitHub cannot hold up a ring.
 func (g *gate) show(ctx context.Context, text string) {
-	if text == g.status.text || g.Statuses >= github.MostStatuses || ctx.Err() != nil {
+	const keptBack = 2 // A status is also how a wait is told from a later one.
+	if text == g.Status || g.Statuses >= github.MostStatuses-keptBack || ctx.Err() != nil {
 		return
 	}
-	g.status.stop()
+	g.stopPosting()
+	g.Status = text
 	g.Statuses++
 	client, review := g.client, github.Review{Environment: g.Environment, Comment: asComment(text, 0)}
-	g.status = status{text, new(g.start(ctx, func(ctx context.Context) {
+	g.posting = new(g.start(ctx, func(ctx context.Context) {
 		for tries := uint64(0); ctx.Err() == nil; tries++ {
 			if err := client.Review(ctx, review); err == nil || errors.Is(err, github.ErrNotTaken) {
 				return
@@ -99,5 +105,5 @@ func (g *gate) show(ctx context.Context, text string) {
 			pause, _ := gitHubBackoff(tries)
 			sleep(ctx, pause)
 		}
-	}))}
+	}))
 }

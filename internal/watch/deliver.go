@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 const (
 	// sameWaitTime is how soon after an answer a wait that is still listed must be the same one: no job ends that quickly.
 	sameWaitTime = 3 * time.Second
+	// freshTime is how long an approval can be sent without another look at the replies.
+	freshTime = 500 * time.Millisecond
 	// mostAnswers is the most jobs that a matrix can have. GitHub may want an answer for each.
 	mostAnswers = 256
 	// clearingTime is how long an answered wait may stay listed before it is suspected of being a new one.
@@ -23,15 +26,19 @@ const (
 func (g *gate) deliver(ctx context.Context) error {
 	var err error
 	switch d := g.Decision; {
-	case d.Taken.IsZero():
-		err = g.answerFirst(ctx)
-	case g.isTheSameWait():
-		err = g.answerTheRest(ctx)
-	default:
+	case d.Stage == unsure:
+		err = g.findOut(ctx)
+	case d.Stage == taken && g.isTheSameWait():
+		err = g.lookForMore(ctx)
+	case d.Stage == taken:
 		return g.askAgainIfNew(ctx)
+	case d.Stage == unsent && d.State == github.Approved && time.Since(d.Since) > freshTime:
+		err = g.answerIfItStands(ctx)
+	default:
+		err = g.answer(ctx)
 	}
 	// People are told once GitHub has had its chance to say that the run is gone.
-	if !g.Decision.Told && !g.hasCleared && ctx.Err() == nil {
+	if g.isDecided() && !g.Decision.Told && !g.hasCleared && ctx.Err() == nil {
 		g.Decision.Told = true
 		g.tell(ctx, g.Decision.ending())
 	}
@@ -39,32 +46,50 @@ func (g *gate) deliver(ctx context.Context) error {
 }
 
 func (g *gate) isTheSameWait() bool {
-	return time.Since(g.Decision.Taken) <= sameWaitTime && g.answers < mostAnswers
+	return time.Since(g.Decision.Since) <= sameWaitTime && g.answers < mostAnswers
 }
 
-// answerFirst does not repeat an answer whose reply was lost, since by now a later job of the same attempt may be waiting.
-func (g *gate) answerFirst(ctx context.Context) error {
+// findOut keeps an answer whose reply was lost from being repeated, since by now a later job of the same attempt may be waiting.
+func (g *gate) findOut(ctx context.Context) error {
 	d := &g.Decision
-	if !d.Tried.IsZero() {
-		hasArrived, err := g.client.HasReview(ctx, d.Comment)
-		if err != nil {
-			return fmt.Errorf("GitHub could not be asked whether it has the answer (%w)", err)
-		}
-		if hasArrived {
-			d.Taken = d.Tried
-			return nil
-		}
+	hasArrived, err := g.client.HasReview(ctx, d.Comment)
+	switch {
+	case err != nil:
+		return fmt.Errorf("GitHub could not be asked whether it has the answer (%w)", err)
+	case hasArrived:
+		d.Stage, d.Since = taken, time.Time{} // Whatever is listed from now on may be another wait.
+		return nil
+	default:
+		d.Stage = unsent
+		return g.deliver(ctx)
 	}
-	return g.answer(ctx)
 }
 
-func (g *gate) answerTheRest(ctx context.Context) error {
+func (g *gate) lookForMore(ctx context.Context) error {
 	var run github.FollowedRun
 	environments, err := run.Waits(ctx, g.client)
-	if err != nil {
+	switch {
+	case err != nil:
 		return fmt.Errorf("GitHub could not be asked whether more jobs wait (%w)", err)
+	case !slices.Contains(environments, g.Environment):
+		g.hasCleared = true
+	case g.isTheSameWait():
+		g.Decision.Stage = partlyTaken
 	}
-	if g.hasCleared = !slices.Contains(environments, g.Environment); g.hasCleared {
+	return nil
+}
+
+// answerIfItStands lets a no or a doubt stop an approval that had to wait for GitHub.
+func (g *gate) answerIfItStands(ctx context.Context) error {
+	asked, err := g.withEveryone()
+	if err != nil {
+		return err
+	}
+	var stands bool
+	g.Progress, stands = asked.Reconsider(ctx, g.Progress)
+	if !stands {
+		g.log.Info("The approval is taken back, because of a reply that came before GitHub had it.")
+		g.Decision = decision{}
 		return nil
 	}
 	return g.answer(ctx)
@@ -73,32 +98,38 @@ func (g *gate) answerTheRest(ctx context.Context) error {
 // answer checks the attempt last of all, since a review names none, and would approve a re-run.
 func (g *gate) answer(ctx context.Context) error {
 	d := &g.Decision
-	lastTried := d.Tried
-	d.Tried = time.Now()
+	before := *d
+	d.Stage, d.Since = unsure, time.Now()
 	isCurrent, err := false, g.save()
 	if err == nil {
 		isCurrent, err = g.isCurrentAttempt(ctx)
 	}
-	isRepeat := !d.Taken.IsZero()
-	if err != nil || !isCurrent || isRepeat && !g.isTheSameWait() {
-		d.Tried = lastTried
-		g.hasCleared = err == nil && !isCurrent
+	if err != nil || !isCurrent {
+		*d, g.hasCleared = before, err == nil
 		return err
 	}
 
-	sent := time.Now()
+	d.Since = time.Now()
 	err = g.client.Review(ctx, github.Review{Environment: g.Environment, State: d.State, Comment: d.Comment})
-	if errors.Is(err, github.ErrNotTaken) {
-		d.Tried = lastTried
+	switch {
+	case errors.Is(err, github.ErrNotTaken) && before.Stage == partlyTaken:
+		d.Stage, d.Since = taken, before.Since // The list may only have been slow to clear.
+		sleep(ctx, time.Second)
+		return nil
+	case errors.Is(err, github.Refusal(http.StatusForbidden)):
+		return fmt.Errorf("GitHub did not take the answer (%w); check that the app still has the permission deployments: write", err)
+	case errors.Is(err, github.ErrNotTaken):
+		*d = before
+	case err == nil:
+		d.Stage = taken
+		g.answers++
 	}
 	if err != nil {
 		return fmt.Errorf("GitHub did not take the answer (%w)", err)
 	}
-	if !isRepeat {
+	if before.Stage == unsent {
 		g.log.Info(fmt.Sprintf("GitHub has the answer: %s.", d.State))
 	}
-	d.Taken = sent
-	g.answers++
 	return nil
 }
 
@@ -120,12 +151,20 @@ func (g *gate) askAgainIfNew(ctx context.Context) error {
 	err := g.client.Review(ctx, github.Review{Environment: g.Environment, Comment: answeredBefore})
 	switch {
 	case errors.Is(err, github.ErrNotTaken):
+		g.noteStillListed()
 		return nil
 	case err != nil:
 		return fmt.Errorf("GitHub could not be asked whether the run waits again (%w)", err)
 	}
 	g.log.Info("The run waits again, so it is asked about again. That is by text, in case it is the same wait.")
-	g.question = question{wait: g.wait, RunNumber: g.RunNumber, ByTextOnly: true, Statuses: 1}
-	g.asking, g.answers, g.status = nil, 0, status{}
+	g.record = record{wait: g.wait, RunNumber: g.RunNumber, ByTextOnly: true, Statuses: 1, Status: answeredBefore}
+	g.asking, g.answers = nil, 0
 	return g.save()
+}
+
+func (g *gate) noteStillListed() {
+	if !g.isStillListed {
+		g.log.Info("GitHub lists the run as waiting, but takes nothing more from this app. It may be waiting for another rule.")
+	}
+	g.isStillListed = true
 }

@@ -18,37 +18,48 @@ import (
 	"github.com/org/callme-action/internal/plain"
 )
 
-var phoneBackoff = retry.WithCappedDuration(5*time.Minute, retry.NewExponential(5*time.Second))
+var (
+	phoneBackoff = retry.WithCappedDuration(time.Minute, retry.NewExponential(5*time.Second))
+	// A text that seems to fail may arrive each time, so it is repeated ever more rarely.
+	textBackoff = retry.WithCappedDuration(30*time.Minute, retry.NewExponential(5*time.Second))
+)
 
 // A gate sees one wait through: it asks, gives GitHub the decision, and ends when the wait has cleared.
 // It belongs to one goroutine.
 type gate struct {
 	*watcher
-	question
+	record
 	client github.Client
-	core   engine.Engine
-	log    ask.Log
+	// readsContents means that the app may look up a commit.
+	readsContents bool
+	core          engine.Engine
+	log           ask.Log
 
 	// asking is made on the first round.
 	asking *ask.Lasting
+	// textFailures counts the rounds that ended for a text that failed.
+	textFailures uint64
 	// answers counts the reviews that GitHub has taken.
 	answers int
 	// hasCleared means that GitHub waits no more.
 	hasCleared bool
+	// isStillListed means that the log has said so of a wait that was answered.
+	isStillListed bool
 
-	status  status
+	// posting is the latest status on its way, or nil.
+	posting *task
 	telling sync.WaitGroup
 }
 
 // newGate needs no installation if the gate is only to be finished.
-func (w *watcher) newGate(q question, in *installation) *gate {
+func (w *watcher) newGate(saved record, in *installation) *gate {
 	// Each question has secrets of its own, so that its thread's token is forgotten with it.
 	secrets := &fence.Secrets{}
 	w.Inputs.Hide(secrets)
-	g := &gate{watcher: w, question: q, log: gateLog{w.Log, secrets, q.title()}}
+	g := &gate{watcher: w, record: saved, log: gateLog{w.Log, secrets, saved.title()}}
 	g.core = engine.Engine{Transport: w.Transport, Secrets: secrets, Log: g.log}
 	if in != nil {
-		g.client = in.client.About(q.Repository, q.RunID)
+		g.client, g.readsContents = in.client.About(saved.Repository, saved.RunID), in.readsContents.Load()
 	}
 	return g
 }
@@ -64,10 +75,10 @@ func (g *gate) keep(ctx context.Context) {
 			continue
 		}
 		failures++
-		g.log.Warn(fmt.Sprintf("The deployment goes on waiting, because %v. Trying again in %s.", err, plain.Span(pause)))
+		g.log.Warn(fmt.Sprintf("The deployment goes on waiting, because %v. Trying again in %s.", err, plain.Span(max(pause, time.Second))))
 		sleep(ctx, pause)
 	}
-	g.status.stop()
+	g.stopPosting()
 	if g.hasCleared || errors.Is(context.Cause(ctx), ask.ErrWithdrawn) {
 		g.finish(ctx)
 	}
@@ -75,15 +86,22 @@ func (g *gate) keep(ctx context.Context) {
 
 // step returns how long to rest if it fails.
 func (g *gate) step(ctx context.Context, failures uint64) (pause time.Duration, err error) {
-	if g.Decision.State == github.StillWaiting {
-		pause, _ = phoneBackoff(failures)
-		retryAt := time.Now().Add(pause)
-		err = g.ask(ctx, retryAt)
+	if g.isDecided() {
+		pause, _ = gitHubBackoff(failures)
+		return pause, g.deliver(ctx)
+	}
+	pause, _ = textBackoff(g.textFailures)
+	retryAt := time.Now().Add(pause)
+	err = g.ask(ctx, retryAt)
+	if errors.Is(err, ask.ErrNotTexted) {
+		g.textFailures++
 		return time.Until(retryAt), err
 	}
-	pause, _ = gitHubBackoff(failures)
-	return pause, g.deliver(ctx)
+	pause, _ = phoneBackoff(failures)
+	return pause, err
 }
+
+func (g *gate) isDecided() bool { return g.Decision.State != github.StillWaiting }
 
 // ask runs one round of the question.
 func (g *gate) ask(ctx context.Context, retryAt time.Time) error {
@@ -93,7 +111,7 @@ func (g *gate) ask(ctx context.Context, retryAt time.Time) error {
 	ended, err := g.asking.Ask(ctx, g.Progress, retryAt, func(p ask.Progress) error {
 		g.Progress = p
 		if p.IsWaiting() {
-			g.show(ctx, waitingFor(g.asking.Question))
+			g.show(ctx, g.waitingFor())
 		}
 		return g.save()
 	})
@@ -106,18 +124,23 @@ func (g *gate) ask(ctx context.Context, retryAt time.Time) error {
 }
 
 func (g *gate) decide(ended outcome.Outcome) {
-	g.status.stop() // GitHub fails reviews that are sent at the same time.
+	g.stopPosting() // GitHub fails reviews that are sent at the same time.
 	g.Decision = decisionOn(ended, g.Attempt)
 	g.log.Info(ended.Headline)
 }
 
-func (g *gate) save() error { return g.Store.keep(g.question) }
+func (g *gate) save() error { return g.Store.keep(g.record) }
+
+// withEveryone returns the question without the run's facts, which is enough once it is decided or withdrawn.
+func (g *gate) withEveryone() (ask.Lasting, error) {
+	s := g.Settings
+	s.Question.Message = s.Question.Language.Say(lang.DeployTo, g.Environment)
+	return g.core.Lasting(s, g.switchboard, &g.working)
+}
 
 // tell texts the ending, beside whatever the gate does next.
 func (g *gate) tell(ctx context.Context, ending outcome.Ending) {
-	s := g.Settings
-	s.Question.Message = g.Question.Language.Say(lang.DeployTo, g.Environment)
-	closing, err := g.core.Lasting(s, g.switchboard)
+	closing, err := g.withEveryone()
 	if err != nil {
 		g.log.Warn("Nobody could be told: " + err.Error())
 		return
@@ -130,7 +153,7 @@ func (g *gate) tell(ctx context.Context, ending outcome.Ending) {
 // finish tells people what became of a wait that is gone, and forgets it.
 func (g *gate) finish(ctx context.Context) {
 	d := g.Decision
-	mayHaveArrived := !d.Tried.IsZero()
+	mayHaveArrived := g.isDecided() && d.Stage != unsent
 	switch {
 	case mayHaveArrived && !d.Told:
 		g.tell(ctx, d.ending())
@@ -151,7 +174,9 @@ type gateLog struct {
 	title   string
 }
 
-func (l gateLog) line(text string) string { return l.title + ": " + l.secrets.Redact(plain.Line(text)) }
+func (l gateLog) line(text string) string {
+	return l.title + ": " + l.secrets.Redact(fence.HideCredentials(plain.Line(text)))
+}
 
 func (l gateLog) Info(text string)                 { l.log.Info(l.line(text)) }
 func (l gateLog) Warn(text string)                 { l.log.Warn(l.line(text)) }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
@@ -13,16 +13,23 @@ import (
 	"github.com/org/callme-action/internal/github"
 )
 
+// refusalTime keeps the looks at many repositories from each asking for a token that has just been refused.
+const refusalTime = 2 * time.Second
+
 // An installation is a transport that has one account's token, and keeps to its rate limit.
 type installation struct {
-	client       github.Client
-	repositories github.RepositoryList
-	budget       budget
+	client        github.Client
+	repositories  github.RepositoryList
+	budget        budget
+	readsContents atomic.Bool
 
 	next      http.RoundTripper
 	newTokens func() *ghinstallation.Transport
 	// tokens is taken from the channel while it is in use. Unlike waiting for a mutex, waiting for that can time out.
 	tokens chan *ghinstallation.Transport
+	// refusal is why GitHub gave no token at refusedAt. Both belong to whoever holds tokens.
+	refusal   error
+	refusedAt time.Time
 }
 
 func newInstallation(config Config, id int64) *installation {
@@ -67,6 +74,9 @@ func (in *installation) token(ctx context.Context, revoked string) (string, erro
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
+	if time.Since(in.refusedAt) < refusalTime {
+		return "", in.refusal
+	}
 	token, err := tokens.Token(ctx)
 	if err == nil && token == revoked {
 		tokens = in.newTokens()
@@ -74,35 +84,10 @@ func (in *installation) token(ctx context.Context, revoked string) (string, erro
 	}
 	if failed, ok := errors.AsType[*ghinstallation.HTTPError](err); ok && failed.Response != nil {
 		failed.Response.Body.Close()
+		in.budget.noteRefusal(failed.Response)
 		// The status is not wrapped, since a 404 for the token must not pass for one about a run.
-		return "", fmt.Errorf("it gave no token: %s", github.Refused(failed.Response).Error())
+		in.refusal, in.refusedAt = fmt.Errorf("it gave no token: %s", github.Refused(failed.Response).Error()), time.Now()
+		return "", in.refusal
 	}
 	return token, err
-}
-
-// bounded gives each request a third of the timeout, as one attempt at the phone service gets.
-type bounded struct {
-	next    http.RoundTripper
-	timeout time.Duration
-}
-
-func (b bounded) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithTimeout(req.Context(), b.timeout/3)
-	response, err := b.next.RoundTrip(req.WithContext(ctx))
-	if err != nil {
-		cancel()
-		return nil, err
-	}
-	response.Body = cancelOnClose{response.Body, cancel}
-	return response, nil
-}
-
-type cancelOnClose struct {
-	io.ReadCloser
-	cancel context.CancelFunc
-}
-
-func (c cancelOnClose) Close() error {
-	defer c.cancel()
-	return c.ReadCloser.Close()
 }

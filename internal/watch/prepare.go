@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -19,13 +20,14 @@ func (g *gate) prepare(ctx context.Context) (err error) {
 	run := g.client.Run
 	run.Workflow = g.client.WorkflowName(ctx)
 	if isFork := !strings.EqualFold(run.HeadRepository.FullName, run.Repository); isFork && run.PullRequest == 0 {
-		run.Branch = run.HeadRepository.FullName + ":" + run.Branch // A fork's branch can have any name, even "main".
+		run.Branch = cmp.Or(run.HeadRepository.FullName, "fork") + ":" + run.Branch // A fork's branch can have any name, even "main".
 	}
 	var author string
-	if g.PreventsSelfApproval {
-		if author, err = g.client.Author(ctx); err != nil {
-			return fmt.Errorf("GitHub could not be asked who wrote the change (%w)", err)
-		}
+	if g.PreventsSelfApproval && g.readsContents {
+		author, err = g.client.Author(ctx)
+	}
+	if err != nil {
+		return fmt.Errorf("GitHub could not be asked who wrote the change (%w)", err)
 	}
 	s, err := g.For(run, g.Environment, author)
 	if err != nil {
@@ -44,12 +46,12 @@ func (g *gate) prepare(ctx context.Context) (err error) {
 	if g.ByTextOnly {
 		s.Question.CallWait = 0
 	}
-	asking, err := g.core.Lasting(s, g.switchboard)
+	asking, err := g.core.Lasting(s, g.switchboard, &g.working)
 	if err != nil {
 		return err
 	}
 	g.asking = &asking
-	g.show(ctx, waitingFor(s.Question))
+	g.show(ctx, g.waitingFor())
 	return nil
 }
 
@@ -60,7 +62,7 @@ func withRun(q ask.Question, run github.Run, scrub func(string) string) ask.Ques
 	outside := func(text string, limit int) string {
 		return plain.Clip(message.Unlink(scrub(plain.Line(text)), say(lang.Link)), limit)
 	}
-	waits := say(lang.RunWaits, plain.Clip(scrub(plain.Line(run.Workflow)), longestName), run.Repository)
+	waits := say(lang.RunWaits, outside(run.Workflow, longestName), run.Repository)
 	q.Detail = waits
 	if run.Title != "" && run.Title != run.Workflow {
 		q.Detail = plain.JoinLines(waits, say(lang.RunTitle, outside(run.Title, longestTitle)))

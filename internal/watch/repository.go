@@ -3,6 +3,7 @@ package watch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,8 +27,10 @@ type repository struct {
 	runs  map[int64]*followedRun
 	gates map[wait]task
 	// leftOpen holds the questions of an earlier process, until GitHub has said whether their runs still wait.
-	leftOpen map[wait]question
+	leftOpen map[wait]record
 	isDown   bool
+	// wasMissed means that the last survey did not find it. It belongs to the goroutine that keeps the list.
+	wasMissed bool
 }
 
 // A followedRun is a run that may wait, with what the latest look found.
@@ -36,13 +39,15 @@ type followedRun struct {
 	run          github.Run
 	environments []string
 	err          error
+	// wasNoted means that the log has said that it waits for an environment that is not guarded.
+	wasNoted bool
 }
 
 func (w *watcher) newRepository(name string, in *installation) *repository {
 	r := &repository{
 		watcher: w, name: name, installation: in,
 		lists: []*github.RunList{{Status: "waiting"}, {Status: "in_progress"}},
-		gates: map[wait]task{}, leftOpen: map[wait]question{},
+		gates: map[wait]task{}, leftOpen: map[wait]record{},
 	}
 	for _, left := range w.Store.all() {
 		if left.Repository == name {
@@ -101,19 +106,23 @@ func (r *repository) look(ctx context.Context) error {
 	// A gate is dropped only before the reads, since a read from before its end would show its wait as a new one.
 	maps.DeleteFunc(r.gates, func(_ wait, g task) bool { return g.isDone() })
 
-	ids, err := r.candidates(ctx)
+	listed, listErr := r.list(ctx)
 	followed := map[int64]*followedRun{}
 	var reading errgroup.Group
 	reading.SetLimit(mostRunsAtOnce)
-	for _, id := range ids {
+	for _, id := range r.withGates(listed) {
 		f := cmp.Or(r.runs[id], &followedRun{})
 		followed[id] = f
 		reading.Go(func() error {
 			f.err = r.read(ctx, id, f)
+			// A 404 alone may be a passing fault, and withdrawing the question would lose its answers.
+			if wasDeleted := errors.Is(f.err, github.ErrNotFound) && listErr == nil && !slices.Contains(listed, id); wasDeleted {
+				f.environments, f.err = nil, nil
+			}
 			return f.err
 		})
 	}
-	err = cmp.Or(err, reading.Wait())
+	err := cmp.Or(listErr, reading.Wait())
 	r.runs = followed
 	for id, f := range followed {
 		if f.err == nil && ctx.Err() == nil {
@@ -123,8 +132,7 @@ func (r *repository) look(ctx context.Context) error {
 	return err
 }
 
-// candidates adds the runs that have a gate, since one can be on neither list for a moment.
-func (r *repository) candidates(ctx context.Context) ([]int64, error) {
+func (r *repository) list(ctx context.Context) ([]int64, error) {
 	listed := make([][]int64, len(r.lists))
 	var listing errgroup.Group
 	for i, list := range r.lists {
@@ -134,7 +142,12 @@ func (r *repository) candidates(ctx context.Context) ([]int64, error) {
 		})
 	}
 	err := listing.Wait()
-	ids := slices.Concat(listed...)
+	return slices.Concat(listed...), err
+}
+
+// withGates adds the runs that have a gate, since one can be on neither list for a moment.
+func (r *repository) withGates(listed []int64) []int64 {
+	ids := slices.Clone(listed)
 	for w := range r.gates {
 		ids = append(ids, w.RunID)
 	}
@@ -142,7 +155,7 @@ func (r *repository) candidates(ctx context.Context) ([]int64, error) {
 		ids = append(ids, w.RunID)
 	}
 	slices.Sort(ids)
-	return slices.Compact(ids), err
+	return slices.Compact(ids)
 }
 
 // read asks what the run waits for, and then for its attempt, which the list of waits does not name.
@@ -150,6 +163,7 @@ func (r *repository) read(ctx context.Context, id int64, f *followedRun) error {
 	client := r.installation.client.About(r.name, id)
 	for {
 		environments, err := f.Waits(ctx, client)
+		r.noteUnguarded(id, f, environments)
 		f.environments = slices.DeleteFunc(environments, func(name string) bool { return !r.Guards(name) })
 		if err != nil || len(f.environments) == 0 {
 			return err
@@ -166,6 +180,15 @@ func (r *repository) read(ctx context.Context, id int64, f *followedRun) error {
 		}
 		if isConsistent {
 			return nil
+		}
+	}
+}
+
+func (r *repository) noteUnguarded(id int64, f *followedRun, environments []string) {
+	for _, environment := range environments {
+		if !r.Guards(environment) && !f.wasNoted {
+			f.wasNoted = true
+			r.Log.Info(fmt.Sprintf("%s: run %d waits on this app for %s, which --environment does not name.", r.name, id, environment))
 		}
 	}
 }
@@ -192,9 +215,9 @@ func (r *repository) reconcile(ctx context.Context, id int64, f *followedRun) {
 		if _, hasGate := r.gates[w]; hasGate {
 			continue
 		}
-		q := r.leftOpen[w]
-		q.wait, q.RunNumber = w, f.run.Number
-		g := r.newGate(q, r.installation)
+		saved := r.leftOpen[w]
+		saved.wait, saved.RunNumber = w, f.run.Number
+		g := r.newGate(saved, r.installation)
 		g.client.Run = f.run
 		r.gates[w] = r.start(ctx, g.keep)
 		delete(r.leftOpen, w)

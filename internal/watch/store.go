@@ -25,21 +25,23 @@ type wait struct {
 	Environment string `json:"environment"`
 }
 
-// A question is all that a later process needs to go on with a wait.
-type question struct {
+// A record is all that a later process needs to go on with a wait.
+type record struct {
 	wait
 	RunNumber int `json:"run_number"`
 	// ByTextOnly means that a phone may have rung for this wait in an earlier question.
-	ByTextOnly bool         `json:"by_text_only,omitzero"`
-	Statuses   int          `json:"statuses"`
-	Progress   ask.Progress `json:"progress"`
-	Decision   decision     `json:"decision,omitzero"`
+	ByTextOnly bool `json:"by_text_only,omitzero"`
+	// Status is the latest that was meant for the run's page, and Statuses counts them.
+	Status   string       `json:"status"`
+	Statuses int          `json:"statuses"`
+	Progress ask.Progress `json:"progress"`
+	Decision decision     `json:"decision,omitzero"`
 }
 
-func (q question) title() string {
-	title := fmt.Sprintf("%s #%d to %s", q.Repository, q.RunNumber, q.Environment)
-	if q.Attempt > 1 {
-		title += fmt.Sprint(", attempt ", q.Attempt)
+func (r record) title() string {
+	title := fmt.Sprintf("%s #%d to %s", r.Repository, r.RunNumber, r.Environment)
+	if r.Attempt > 1 {
+		title += fmt.Sprint(", attempt ", r.Attempt)
 	}
 	return title
 }
@@ -47,12 +49,24 @@ func (q question) title() string {
 type decision struct {
 	State   github.State `json:"state"`
 	Comment string       `json:"comment"`
-	// Tried is when it was last sent in a way that may have arrived, and Taken when it last did.
-	Tried time.Time `json:"tried,omitzero"`
-	Taken time.Time `json:"taken,omitzero"`
+	Stage   stage        `json:"stage"`
+	// Since is when it came to its stage.
+	Since time.Time `json:"since"`
 	// Told means that people have been texted it.
 	Told bool `json:"told,omitzero"`
 }
+
+// A stage is how far a decision has got.
+type stage string
+
+const (
+	unsent stage = "unsent"
+	// unsure means that it was sent, and may have arrived.
+	unsure stage = "unsure"
+	taken  stage = "taken"
+	// partlyTaken means that more jobs of the same wait need it.
+	partlyTaken stage = "partly taken"
+)
 
 func (d decision) ending() outcome.Ending {
 	if d.State == github.Approved {
@@ -96,32 +110,32 @@ func NewStore(data []byte, write func([]byte) error) (*Store, error) {
 		return nil, errDamaged
 	}
 	for _, raw := range file.Questions {
-		var q question
-		if json.Unmarshal(raw, &q) != nil || q.RunID == 0 {
+		var r record
+		if json.Unmarshal(raw, &r) != nil || r.RunID == 0 {
 			return nil, errDamaged
 		}
-		s.questions[q.wait] = raw
+		s.questions[r.wait] = raw
 	}
 	s.unknown = file.UnknownNumbers
 	return s, nil
 }
 
-func (s *Store) all() (questions []question) {
+func (s *Store) all() (records []record) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, raw := range s.questions {
-		var q question
-		_ = json.Unmarshal(raw, &q) // It has been read or written before.
-		questions = append(questions, q)
+		var r record
+		_ = json.Unmarshal(raw, &r) // It has been read or written before.
+		records = append(records, r)
 	}
-	return questions
+	return records
 }
 
-func (s *Store) keep(q question) error {
-	raw, _ := json.Marshal(q) // No field can fail.
+func (s *Store) keep(r record) error {
+	raw, _ := json.Marshal(r) // No field can fail.
 	return s.change(func() bool {
-		isNew := !bytes.Equal(s.questions[q.wait], raw)
-		s.questions[q.wait] = raw
+		isNew := !bytes.Equal(s.questions[r.wait], raw)
+		s.questions[r.wait] = raw
 		return isNew
 	})
 }

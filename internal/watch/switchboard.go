@@ -9,6 +9,7 @@ import (
 	"github.com/org/callme-action/fence"
 	"github.com/org/callme-action/internal/ask"
 	"github.com/org/callme-action/internal/outcome"
+	"github.com/org/callme-action/notify"
 )
 
 // A switchboard keeps the questions that are open at one time from getting in each other's way.
@@ -63,7 +64,10 @@ func (b *switchboard) Connect(ctx context.Context, who fence.Person, what outcom
 		return notTried(outcome.Unreachable, "the service does not know their number")
 	}
 	entry := try()
-	if entry.UnknownNumber {
+	switch {
+	case entry.Cause == notify.UnknownNumber && entry.Outage:
+		entry.How = outcome.Faulted
+	case entry.Cause == notify.UnknownNumber:
 		b.store.markUnknown(id)
 	}
 	if entry.How != outcome.Faulted {

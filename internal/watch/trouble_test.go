@@ -1,9 +1,11 @@
 package watch_test
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +15,17 @@ import (
 
 func isAnAnswer(r *http.Request) bool {
 	return strings.HasSuffix(r.URL.Path, "/deployment_protection_rule")
+}
+
+// failingOnce lets n requests pass first.
+func failingOnce(n int, fault phone.Fault) func(*http.Request) phone.Fault {
+	return func(*http.Request) phone.Fault {
+		n--
+		if n == -1 {
+			return fault
+		}
+		return phone.Fault{}
+	}
 }
 
 func TestPhoneOutages(t *testing.T) {
@@ -42,7 +55,7 @@ func TestPhoneOutages(t *testing.T) {
 			w.deploy(deployment{})
 			w.pass(2 * time.Hour)
 			w.mend()
-			w.pass(10 * time.Minute)
+			w.pass(30 * time.Minute)
 			w.wantCount(phone.PlaceCall, 1)
 			w.reply(w.sam, "yes")
 			w.wantAnswers(approved)
@@ -72,6 +85,45 @@ func TestPhoneOutages(t *testing.T) {
 			w.pass(2 * time.Hour)
 			w.reply(w.sam, "yes")
 			w.pass(3 * time.Minute)
+			w.wantAnswers(approved)
+		},
+		"texts that arrive and seem to fail are few, and a reply to one counts": func(w *world) {
+			w.phoneTrouble = phone.Breaking(phone.SendText, slices.Repeat([]phone.Fault{{How: phone.Down, Late: true}}, 1000)...)
+			w.byText()
+			w.deploy(deployment{})
+			w.pass(8 * time.Hour)
+			if texts := len(w.Events(phone.Texted)); texts > 35 {
+				w.Errorf("%d texts in 8 hours, want 35 at most", texts)
+			}
+			w.reply(w.sam, "yes")
+			w.pass(30 * time.Minute)
+			w.wantAnswers(approved)
+		},
+		"a text that is refused for good does not extend the wait": func(w *world) {
+			w.phoneTrouble = phone.Breaking(phone.SendText, slices.Repeat([]phone.Fault{phone.Answering(422, "{}")}, 1000)...)
+			w.byText()
+			w.deploy(deployment{})
+			w.pass(59 * time.Minute)
+			w.wantAnswers()
+			w.pass(31 * time.Minute)
+			w.wantAnswers(rejected)
+		},
+		"a 404 as an outage begins does not make a number unknown": func(w *world) {
+			isDown := false
+			w.phoneTrouble = func(e phone.Event) (fault phone.Fault) {
+				if isDown {
+					fault.How = phone.Down
+				} else if e.Kind == phone.SendText {
+					fault, isDown = phone.Answering(404, "<html>"), true
+				}
+				return fault
+			}
+			w.byText()
+			w.deploy(deployment{})
+			w.pass(5 * time.Minute)
+			w.mend()
+			w.pass(2 * time.Minute)
+			w.reply(w.sam, "yes")
 			w.wantAnswers(approved)
 		},
 		"a thread that the service has lost is replaced, by text": func(w *world) {
@@ -157,6 +209,58 @@ func TestGitHubOutages(t *testing.T) {
 			w.wantAnswers(approved, rejected)
 			w.wantCount(phone.Rang, 1)
 		},
+		"a no stops an approval that GitHub does not have yet": func(w *world) {
+			w.byText()
+			w.deploy(deployment{})
+			w.breakGitHub(phone.Down)
+			w.reply(w.sam, "yes")
+			w.pass(10 * time.Minute)
+			w.reply(w.sam, "no")
+			w.mend()
+			w.pass(2 * time.Minute)
+			w.wantAnswers(rejected)
+			w.wantIn(w.lastText(), "Rejected by Sam.")
+		},
+		"one bad reply, to any request, loses no answer, rings nobody again, and lets no author approve": func(w *world) {
+			w.github.Permissions.Contents = "read"
+			w.inputs.To, w.inputs.PreventSelfApproval = "Kim, Sam", "true"
+			w.sam.Talk = func(context.Context, phone.Event) (phone.Turn, bool) { return phone.Misses, true }
+			w.start()
+			faults := []phone.Fault{phone.Answering(403, `{"message":"You have exceeded a secondary rate limit"}`), phone.Answering(403, ""), phone.Answering(404, "")}
+			runs := 0
+			for _, fault := range faults {
+				for n := range 16 {
+					runs++
+					w.set(func() { w.gitHubTrouble = failingOnce(n, fault) })
+					id := w.deploy(deployment{Author: "kim"})
+					w.pass(3 * time.Minute)
+					w.reply(w.sam, "yes")
+					w.pass(3 * time.Minute)
+					w.wantIn(w.lastComment(), "Approved by phone: Sam")
+					w.wantCount(phone.Rang, runs)
+					w.github.Cancel(id)
+				}
+			}
+		},
+		"a token that is refused is not asked for by every look": func(w *world) {
+			w.byText()
+			asked := 0
+			w.set(func() {
+				w.gitHubTrouble = func(r *http.Request) (fault phone.Fault) {
+					if strings.HasSuffix(r.URL.Path, "/access_tokens") {
+						asked++
+						fault = phone.Fault{How: phone.Throttled, Header: http.Header{"Retry-After": {"600"}}}
+					}
+					return fault
+				}
+			})
+			w.github.RevokeTokens()
+			w.pass(9 * time.Minute)
+			w.mend()
+			if asked != 1 {
+				w.Errorf("it was asked for %d times, want once", asked)
+			}
+		},
 		"a token that is revoked is replaced": func(w *world) {
 			w.byText()
 			w.deploy(deployment{})
@@ -230,6 +334,9 @@ func TestRestarts(t *testing.T) {
 			w.restart(59 * time.Minute)
 			w.pass(61 * time.Second)
 			w.wantAnswers(rejected)
+			if reviews := w.github.Reviews(); len(reviews) != 2 {
+				w.Errorf("got %v, want one status and the answer", reviews)
+			}
 		},
 		"after the deadline, only a yes that was in time counts": func(w *world) {
 			w.byText()
@@ -265,6 +372,22 @@ func TestRestarts(t *testing.T) {
 			w.wantAnswers()
 			w.reply(w.kim, "yes")
 			w.wantAnswers(approved)
+		},
+		"a no stands though its giver is no longer asked": func(w *world) {
+			w.sam.Answers(phone.Says("no"))
+			w.start()
+			killed := w.running
+			w.set(func() {
+				w.beforeEffect = func(what string) {
+					if what == "write" && strings.Contains(w.stored(), `"no":`) {
+						killed.kill()
+					}
+				}
+			})
+			w.deploy(deployment{})
+			w.inputs.To = "Alex"
+			w.restart(0)
+			w.wantAnswers(rejected)
 		},
 		"nobody is rung unless that can be recorded": func(w *world) {
 			w.sam.Answers(phone.Misses)

@@ -103,6 +103,9 @@ func (w *watcher) surveyAgain(ctx context.Context, known reach) reach {
 	for _, mistake := range mistakes {
 		w.Log.Warn(mistake.Error())
 	}
+	if err != nil && len(mistakes) == 0 && ctx.Err() == nil {
+		w.Log.Warn(fmt.Sprintf("GitHub could not be asked where the app is installed (%v), so the same repositories are guarded.", err))
+	}
 	if err != nil {
 		return known
 	}
@@ -117,6 +120,10 @@ func (w *watcher) explain(found reach) {
 		if w.Store.isUnknown(ask.IDOf(person)) {
 			w.Log.Warn(fmt.Sprintf("%s is not asked, because the service did not know their number. Copy it again from their Call Me app.", person))
 		}
+	}
+	lacksContents := func(in *installation) bool { return !in.readsContents.Load() }
+	if w.PreventsSelfApproval && slices.ContainsFunc(slices.Collect(maps.Values(found)), lacksContents) {
+		w.Log.Warn("prevent_self_approval leaves out only whoever starts or re-runs a run. To leave out its commit's author too, give the app the permission contents: read.")
 	}
 	const mostNamed = 10
 	where := fmt.Sprint(len(found), " repositories")
@@ -138,7 +145,10 @@ func (w *watcher) withdrawUnguarded(ctx context.Context, found reach) {
 // follow starts to look at the repositories that are new, and withdraws the questions of those that are gone.
 func (w *watcher) follow(ctx context.Context, found reach) {
 	for name, r := range w.repositories {
-		if found[name] != r.installation {
+		isMissed := found[name] != r.installation
+		isGone := isMissed && r.wasMissed // A list can skip an entry while it changes.
+		r.wasMissed = isMissed
+		if isGone {
 			w.Log.Warn(name + " is no longer guarded, because the app cannot reach it.")
 			r.stop(ask.ErrWithdrawn)
 			<-r.done

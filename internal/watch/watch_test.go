@@ -31,9 +31,10 @@ func TestAsking(t *testing.T) {
 	cases{
 		"a spoken yes approves": func(w *world) {
 			w.sam.Answers(phone.Turn{After: time.Second, Words: "ship it"}, yes)
+			w.delay = time.Millisecond
 			w.start()
 			w.deploy(deployment{})
-			w.pass(time.Second)
+			w.pass(2 * time.Second)
 			w.wantAnswers(approved)
 			want := []string{
 				"text Sam: Deploy to production?\n\nThe workflow Release in acme/shop is waiting.\nTitle: “Add tax”\n\nStarted by pat on main at 3f2a9c1.\n" +
@@ -48,7 +49,7 @@ func TestAsking(t *testing.T) {
 				w.Errorf("story (-want +got):\n%s", diff)
 			}
 			w.wantIn(w.github.Reviews()[0].Comment, "Waiting up to 1 h for one yes by phone, from: Sam.")
-			w.wantIn(w.lastComment(), "Approved by phone: Sam (spoken). Attempt 1, 2000-01-01 00:00:11 UTC.")
+			w.wantIn(w.lastComment(), "Approved by phone: Sam (spoken). Attempt 1, 2000-01-01 00:00:01 UTC.")
 			w.wantIn(w.Events(phone.NewSession)[0].Text, "acme/shop #142")
 			w.wantIn(w.stored(), `"questions":[]`)
 		},
@@ -71,14 +72,15 @@ func TestAsking(t *testing.T) {
 			w.deploy(deployment{Actor: "sam-dev"})
 			w.wantAnswers(rejected)
 			w.wantIn(w.lastComment(), "Sam, who started the run")
+			w.wantIn(w.logged(), "give the app the permission contents: read")
 			w.wantCount(phone.NewSession, 0)
 		},
 		"a no rejects with its reason, which stays text": func(w *world) {
 			w.byText()
 			w.deploy(deployment{})
-			w.reply(w.sam, "No, ask @kim on "+kimsNumber+" ![x](http://evil.example) "+strings.Repeat("<", 500))
+			w.reply(w.sam, "No, ask @kim on 07700 900123 ![x](http://evil.example) password=hunter22 "+strings.Repeat("<", 500))
 			w.wantAnswers(rejected)
-			w.wantIn(w.lastComment(), "Rejected by Sam (typed): “No, ask &#64;kim on &#42;&#42;&#42; !&#91;x&#93;")
+			w.wantIn(w.lastComment(), "Rejected by Sam: “No, ask &#64;kim on &#42;&#42;&#42; !&#91;x&#93;((link)) password=&#42;&#42;&#42; &#60;")
 		},
 		"the end of the wait rejects": func(w *world) {
 			w.byText()
@@ -136,6 +138,7 @@ func TestWhatIsAskedAbout(t *testing.T) {
 			}
 			w.byText()
 			w.wantCount(phone.Texted, 4)
+			w.wantIn(w.logged(), "run 9001 waits on this app for staging")
 		},
 		"a matrix is asked about once, and a later job again": func(w *world) {
 			w.github.OneJobPerReview = true
@@ -148,6 +151,14 @@ func TestWhatIsAskedAbout(t *testing.T) {
 			w.pass(interval)
 			w.wantAnswers(approved, approved, approved)
 			w.wantCount(phone.Rang, 2)
+		},
+		"a matrix is asked about once, though GitHub is slow": func(w *world) {
+			w.github.OneJobPerReview, w.delay = true, 1100*time.Millisecond
+			w.sam.Answers(yes, yes)
+			w.start()
+			w.deploy(deployment{Jobs: 8})
+			w.pass(2 * time.Minute)
+			w.wantAnswers(slices.Repeat([]string{approved}, 8)...)
 		},
 		"each environment of a run has a question of its own": func(w *world) {
 			w.inputs.Environment = "production\r\n eu ;"
@@ -184,7 +195,7 @@ func TestWhatIsAskedAbout(t *testing.T) {
 			w.deploy(deployment{})
 			w.github.Install("acme/web")
 			w.github.Deploy(deployment{})
-			w.pass(5 * time.Minute)
+			w.pass(10 * time.Minute)
 			w.wantIn(strings.Join(w.Story(), "\n"), "Withdrawn", "in acme/web is waiting")
 		},
 	}.run(t)

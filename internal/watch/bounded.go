@@ -1,0 +1,51 @@
+package watch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/org/callme-action/internal/github"
+)
+
+// bounded gives each request a third of the timeout, as one attempt at the phone service gets.
+type bounded struct {
+	next    http.RoundTripper
+	timeout time.Duration
+}
+
+func (b bounded) RoundTrip(req *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithTimeout(req.Context(), b.timeout/3)
+	response, err := b.next.RoundTrip(req.WithContext(ctx))
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	response.Body = cancelOnClose{response.Body, cancel}
+	markRateLimit(response)
+	return response, nil
+}
+
+type cancelOnClose struct {
+	io.ReadCloser
+	cancel context.CancelFunc
+}
+
+func (c cancelOnClose) Close() error {
+	defer c.cancel()
+	return c.ReadCloser.Close()
+}
+
+// markRateLimit is for a 403 that says only in its body that requests came too fast, and so looks like a missing permission.
+func markRateLimit(response *http.Response) {
+	if !errors.Is(github.Refused(response), github.Refusal(http.StatusForbidden)) {
+		return
+	}
+	body, _ := io.ReadAll(io.LimitReader(response.Body, 4096)) // Nothing else reads the body of a refusal.
+	if bytes.Contains(body, []byte("rate limit")) {
+		response.StatusCode = http.StatusTooManyRequests
+	}
+}
