@@ -28,9 +28,10 @@ var credentialNames = []string{
 var credentialLeads = []string{"hooks.slack.com/services/", "ls0tls1crudjti"}
 
 // HideCredentials hides what has the well-known shape of a credential, for text that may hold ones that we were never told:
-// tokens of GitHub and the clouds, private keys, and passwords in URLs.
+// tokens of GitHub and the clouds, private keys, and passwords in URLs and in command lines.
 func HideCredentials(text string) string {
-	spans := slices.Concat(tokensIn(text), namedCredentialsIn(text), passwordsIn(text), privateKeysIn(text))
+	lower := lowerASCII(text)
+	spans := slices.Concat(tokensIn(text), namedCredentialsIn(text, lower), argumentsIn(text, lower), passwordsIn(text), privateKeysIn(text))
 	sort.SliceStable(spans, func(i, j int) bool { return spans[i].from < spans[j].from })
 	for i := 1; i < len(spans); i++ {
 		spans[i].to = max(spans[i].to, spans[i-1].to) // One may lie inside another.
@@ -89,9 +90,8 @@ func isWords(body string) bool {
 	return oneCase && !hasDigit(body) && strings.ContainsAny(body, "_-.")
 }
 
-func namedCredentialsIn(text string) (spans []span) {
+func namedCredentialsIn(text, lower string) (spans []span) {
 	const shortest = 6
-	lower := lowerASCII(text)
 	take := func(start int) int {
 		end := runEnd(text, start, inValue)
 		if end-start >= shortest {

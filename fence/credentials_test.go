@@ -17,24 +17,27 @@ var (
 
 func TestHideCredentials(t *testing.T) {
 	for text, want := range map[string]string{
-		"token ghp_" + random + ".":                              "token ***.",
-		"GH=ghs_12345_eyJ" + random + "." + random + " next":     "GH=*** next",
-		`"log":"line\nghp_` + random + `"`:                       `"log":"line\n***"`,
-		"id AKIA" + strings.Repeat("QR7X", 4) + ", ok":           "id ***, ok",
-		"AWS_SECRET_ACCESS_KEY = " + random + "/x\nnext":         "AWS_SECRET_ACCESS_KEY = ***\nnext",
-		`{"session_token":"practice-token-1","label":"a"}`:       `{"session_token":"***","label":"a"}`,
-		"extraheader = AUTHORIZATION: basic " + random + "==":    "extraheader = AUTHORIZATION: basic ***",
-		"https://a.example/b?sv=1&sig=" + random + "%3D&se=2":    "https://a.example/b?sv=1&sig=***&se=2",
-		"postgres://app:p@ss:w0rd@db:5432/shop redis://:pw@r":    "postgres://app:***@db:5432/shop redis://:***@r",
-		begin + "\n" + keyLine + "\nAb==\n" + end + "\nError":    "-----BEGIN RSA PRIVATE KEY***" + end + "\nError",
-		"03:00 " + begin + "\n03:00 " + keyLine + "\nError: no":  "03:00 " + begin + "\n03:00 ***\nError: no",
-		"^[[36;1mghp_" + random + " x%3Aghp_" + random + "%40":   "^[[36;1m*** x%3A***%40",
-		"{'Authorization': 'Bearer " + random + "'}":             "{'Authorization': 'Bearer ***'}",
-		"map[Authorization:[Bearer " + random + "]]":             "map[Authorization:[Bearer ***]]",
-		`postgres://app:p@ss/w+rd@db/x https:\/\/me:hunter2@h`:   `postgres://app:***@db/x https:\/\/me:***@h`,
-		"jdbc:postgresql://db/x?user=a&password=swordfish&ssl=1": "jdbc:postgresql://db/x?user=a&password=***&ssl=1",
-		"KEY=LS0tLS1CRUdJTi" + keyLine:                           "KEY=LS0tLS1CRUdJTi***",
-		keyLine + "\n" + end:                                     "***\n" + end,
+		"token ghp_" + random + ".":                               "token ***.",
+		"GH=ghs_12345_eyJ" + random + "." + random + " next":      "GH=*** next",
+		`"log":"line\nghp_` + random + `"`:                        `"log":"line\n***"`,
+		"id AKIA" + strings.Repeat("QR7X", 4) + ", ok":            "id ***, ok",
+		"AWS_SECRET_ACCESS_KEY = " + random + "/x\nnext":          "AWS_SECRET_ACCESS_KEY = ***\nnext",
+		`{"session_token":"practice-token-1","label":"a"}`:        `{"session_token":"***","label":"a"}`,
+		"extraheader = AUTHORIZATION: basic " + random + "==":     "extraheader = AUTHORIZATION: basic ***",
+		"https://a.example/b?sv=1&sig=" + random + "%3D&se=2":     "https://a.example/b?sv=1&sig=***&se=2",
+		"postgres://app:p@ss:w0rd@db:5432/shop redis://:pw@r":     "postgres://app:***@db:5432/shop redis://:***@r",
+		begin + "\n" + keyLine + "\nAb==\n" + end + "\nError":     "-----BEGIN RSA PRIVATE KEY***" + end + "\nError",
+		"03:00 " + begin + "\n03:00 " + keyLine + "\nError: no":   "03:00 " + begin + "\n03:00 ***\nError: no",
+		"^[[36;1mghp_" + random + " x%3Aghp_" + random + "%40":    "^[[36;1m*** x%3A***%40",
+		"{'Authorization': 'Bearer " + random + "'}":              "{'Authorization': 'Bearer ***'}",
+		"map[Authorization:[Bearer " + random + "]]":              "map[Authorization:[Bearer ***]]",
+		`postgres://app:p@ss/w+rd@db/x https:\/\/me:hunter2@h`:    `postgres://app:***@db/x https:\/\/me:***@h`,
+		"jdbc:postgresql://db/x?user=a&password=swordfish&ssl=1":  "jdbc:postgresql://db/x?user=a&password=***&ssl=1",
+		"+ mysqldump -uroot -pS3cr3tPw --password HunterTwo db":   "+ mysqldump -uroot -p*** --password *** db",
+		"curl -u admin:Sup3rS3cret; docker login -p Dock3rPw":     "curl -u admin:***; docker login -p ***",
+		"Command '['az', '--client-secret', 'Abc123Def']' failed": "Command '['az', '--client-secret', '***']' failed",
+		"KEY=LS0tLS1CRUdJTi" + keyLine:                            "KEY=LS0tLS1CRUdJTi***",
+		keyLine + "\n" + end:                                      "***\n" + end,
 	} {
 		if got := fence.HideCredentials(text); got != want {
 			t.Errorf("%q gives\n%q, want\n%q", text, got, want)
@@ -47,6 +50,7 @@ func TestHideCredentialsLeavesALogReadable(t *testing.T) {
 		"npm_config_cache_folder_for_the_whole_workspace_root=/tmp", "highs_and_lows_of_the_whole_trading_day", "ASIA_PACIFIC_SOUTH_EAST_REGION",
 		"https://example.com:8080/a@b ssh://git@github.com/acme/shop", "error: session_token is not set", "could not load PRIVATE KEY " + random,
 		"password: authentication failed", "npm_package_dependencies_typescript_eslint_parser=1", "docker://ghcr.io/a/b:v1@sha256:abc",
+		"--token requires a value", "docker run -u 1000:1000 -p 127.0.0.1:8080:80 mysql", "docker login --password-stdin ghcr.io", "mkdir -p build2027",
 		"commit 3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d",
 	} {
 		if got := fence.HideCredentials(text); got != text {

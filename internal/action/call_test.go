@@ -20,6 +20,12 @@ func TestCall(t *testing.T) {
 				w.Errorf("%+v", ring)
 			}
 		},
+		"a voicemail's greeting does not swallow the alert": func(w *world) {
+			w.sam.Answers(phone.Says("The person you are calling is not available. Please leave a message after the tone"))
+			w.alex.Answers(phone.Says("Leave a message"))
+			w.wantOutputs(w.step("call", with{"to": "Sam, Alex"}), with{"answered_by": "Alex"})
+			w.wantStory("ring Sam: …", "text Sam: …", "ring Alex: …")
+		},
 		"people are rung in turn until one answers": func(w *world) {
 			w.kim.Answers(phone.Declines)
 			w.alex.Answers(phone.Says("On it"))

@@ -73,6 +73,10 @@ func TestIncludeReportAndErrors(t *testing.T) {
 			w.wantReport(r, headline, failed, runLink)
 			w.wantIn(r.Log, "::warning::", "message_file")
 		},
+		"jobs that cannot be listed are not said to be running": func(w *world) {
+			r := w.step("text", withErrors, with{"github_token": "wrong", "job_status": "failure"})
+			w.wantIn(r.Log, "no errors from the log, because the run's jobs could not be listed")
+		},
 		"a log that is refused, or never comes, does not cost the alert": func(w *world) {
 			w.github.Jobs = jobsWithALog(failedTest)
 			for _, hangs := range []bool{false, true} {

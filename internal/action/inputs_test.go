@@ -24,6 +24,9 @@ func TestBadInput(t *testing.T) {
 				w.Errorf("leaked %q; masks %q", secret, r.Masks)
 			}
 		},
+		"an input with hyphens is obeyed": func(w *world) {
+			w.wantIn(w.step("approve", with{"min-approvals": "2"}).Log, "::error::min_approvals is more than the 1 in to")
+		},
 		"with no output file, nobody is contacted": func(w *world) {
 			if r := w.step("text", with{"GITHUB_OUTPUT": w.TempDir()}); !r.failed {
 				w.Error(r.Log)

@@ -20,6 +20,9 @@ func (s *state) weigh(c *contact, how outcome.How, words string) answer {
 	a := answer{Entry: outcome.NewEntry(s.now, c.Person, outcome.Answer, how)}
 	a.Words, a.TakenAs = s.clean(words), outcome.Words
 	if !s.judged() {
+		if how == outcome.Spoken && verdict.IsAnnouncement(words, s.Language) {
+			a.intent = verdict.Announcement
+		}
 		return a
 	}
 	if c.isMachine() {

@@ -93,6 +93,11 @@ func (s *state) converse(h heard) step {
 	if isGreeting {
 		a.remark = false
 	}
+	if isGreeting && !s.judged() {
+		s.record(c, a.retaken(outcome.Ignored, "a voicemail's greeting"))
+		s.call.faulted = true // So the message is texted.
+		return s.giveUp(c)
+	}
 	if a.mayBeDoubt() && guard.AfterSpokenDoubt.On() {
 		c.reach = min(c.reach, textedOutOfOrder) // A yes typed during the call may be older than this.
 	}

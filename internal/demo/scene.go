@@ -32,10 +32,15 @@ func newScene(step Step, dir string) (*scene, error) {
 	}
 	fields := s.inputs.Fields()
 	for _, input := range step.With {
-		i := slices.IndexFunc(fields, func(f settings.Field) bool { return strings.EqualFold(f.Name, input.Name) })
+		i := slices.IndexFunc(fields, func(f settings.Field) bool {
+			return strings.EqualFold(f.Name, strings.ReplaceAll(input.Name, "-", "_"))
+		})
 		if i < 0 {
 			s.note("Warning: %s is not an input, so a runner warns and ignores it.", input.Name)
 			continue
+		}
+		if strings.Contains(input.Name, "-") {
+			s.note("Warning: a runner warns of %s, since inputs are spelled with underscores.", input.Name)
 		}
 		*fields[i].Value = s.sample(input)
 	}

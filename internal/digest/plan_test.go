@@ -39,6 +39,7 @@ func TestEveryFormOfAPlanHasOneDigest(t *testing.T) {
 	for form, plan := range map[string]string{
 		"text":                  text,
 		"text in a job's log":   stamped("16:09:37", step("terraform plan", text)+step("echo", "done\n")),
+		"text with a warning":   text + "\nWarning: Some objects will no longer be managed by Terraform\n\n - terraform_data.keep\n",
 		"text with CRLF":        strings.ReplaceAll(text, "\n", "\r\n"),
 		"text with a prefix":    prefixed("12:00:00.000 STDOUT terraform: ", text),
 		"indented text":         prefixed("        ", text),

@@ -48,6 +48,8 @@ type planReader struct {
 	// hasOwnWords means that something was seen which only Terraform writes.
 	hasOwnWords bool
 	inHeredoc   bool
+	// hasNewHeadings means that a line such as "- a_b.c" is an item in a warning, and no heading.
+	hasNewHeadings bool
 
 	summaries int
 	// The summaries' totals count a replacement as both an addition and a destruction.
@@ -109,7 +111,7 @@ func (r *planReader) read(l line) {
 		// A plan inside another format's strings is known only by its summaries, and so never in full.
 		r.readSummary(summary)
 		r.broken = true
-	case l.indent <= ownIndent && !r.inHeredoc:
+	case l.indent <= ownIndent && !r.inHeredoc && !r.hasNewHeadings:
 		r.readOldHeading(l.text)
 	}
 }
@@ -145,7 +147,7 @@ func (r *planReader) readHeading(text, prefix string) {
 			address = r.language.Say(lang.InUnit, address, unit)
 		}
 		r.add(heading.action, address)
-		r.unsummed = true
+		r.unsummed, r.hasNewHeadings = true, true
 		return
 	}
 }

@@ -109,6 +109,9 @@ func (f *findings) findErrors(ctx context.Context, client github.Client, s setti
 
 func digestFailure(ctx context.Context, client github.Client, r report.Report, s settings.Settings) (string, error) {
 	job, step, found := r.FailedJob()
+	if !found && !r.KnowsJobs() {
+		return "", errors.New("the run's jobs could not be listed")
+	}
 	if !found {
 		return "", errors.New("no failed job has ended, and a job cannot read its own log; write the output to a file, and give that as message_file")
 	}
@@ -154,10 +157,7 @@ func compare(ctx context.Context, client github.Client, s settings.Settings) (ch
 }
 
 func withCure(err error, permissions string) string {
-	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Sprintf("(%v)", inWords(err))
-	}
-	return fmt.Sprintf("(%v); check that the job has %s", err, permissions)
+	return fmt.Sprintf("(%v)%s", inWords(err), github.Cure(err, permissions))
 }
 
 func inWords(err error) error {

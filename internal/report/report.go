@@ -68,6 +68,9 @@ func (r Report) FailedJob() (job github.Job, step github.Step, found bool) {
 	return job, step, true
 }
 
+// KnowsJobs is false if GitHub could not be asked for them.
+func (r Report) KnowsJobs() bool { return len(r.jobs) > 0 }
+
 // Source introduces a job's errors, unless the report is shown and names no other job.
 func (r Report) Source(job github.Job, isShown bool) string {
 	if isShown && len(r.failures) == 1 {
@@ -102,7 +105,7 @@ func Assess(q Query, facts Facts) (Report, []LookUp) {
 
 	trouble := cmp.Or(now.jobsErr, historyErr)
 	if trouble != nil {
-		r.Warnings = append(r.Warnings, fmt.Sprintf(incomplete+"could not ask GitHub's API (%v); check that the job has the permission actions: read", trouble))
+		r.Warnings = append(r.Warnings, fmt.Sprintf(incomplete+"could not ask GitHub's API (%v)%s", trouble, github.Cure(trouble, "the permission actions: read")))
 	}
 	if now.unexplained && now.annotationsErr != nil {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("A cancelled job counts as a failure, because it may have run out of time and its annotations "+

@@ -50,6 +50,10 @@ func FromEnvironment(ctx context.Context, getenv func(string) string, prefix str
 		Target: &in,
 		Lookuper: envconfig.LookuperFunc(func(name string) (string, bool) {
 			value := getenv(prefix + name)
+			if strings.TrimSpace(value) == "" {
+				// A runner only warns of min-approvals, as the command line spells it, and the gate would be the weaker for that.
+				value = getenv(prefix + strings.ReplaceAll(name, "_", "-"))
+			}
 			return value, strings.TrimSpace(value) != ""
 		}),
 	})

@@ -14,6 +14,7 @@ func (heard *roles) any(wanted ...role) bool {
 // roles covers an answer with phrases, from left to right.
 func (j *Judge) roles(answer []string) (heard roles) {
 	words := slices.Concat([]string{pause}, answer, []string{end})
+	heard[unknown] = j.misplaced.within(answer)
 	var current clause
 	for i := 0; i < len(words); {
 		r, length := j.next(words[i:], &j.own)

@@ -27,9 +27,13 @@ func (v *vocabulary) actionAt(words []string) (named *action, length int) {
 }
 
 // saidBack holds the ways to say a request back. The language's file says what each set is for.
-type saidBack struct{ acts, echoes, nouns set }
+type saidBack struct {
+	acts, echoes, nouns set
+	// misplaced holds the thing that is deployed as if it were the place: "to staging", of "Deploy staging to production?"
+	misplaced set
+}
 
-func newSaidBack() saidBack { return saidBack{set{}, set{}, set{}} }
+func newSaidBack() saidBack { return saidBack{set{}, set{}, set{}, set{}} }
 
 func (s sentence) request() request {
 	const longestEcho = 24
@@ -52,6 +56,9 @@ func (s sentence) request() request {
 func (b saidBack) addAction(v *vocabulary, a action, target []string, kind kind) {
 	object := target[:v.partEnd(target, 0)]
 	things := v.waysToName(object)
+	if len(object) < len(target) && !slices.ContainsFunc(object, isVersion) {
+		b.addMisplaced(v, things, target[len(object):])
+	}
 	names := slices.AppendSeq(slices.Collect(a.verbs.all()), a.nouns.all())
 	for _, place := range v.places(target[len(object):]) {
 		for verb := range a.verbs.all() {
@@ -69,6 +76,16 @@ func (b saidBack) addAction(v *vocabulary, a action, target []string, kind kind)
 			b.nouns.add(place...)
 			for _, thing := range things {
 				b.nouns.add(slices.Concat(thing, place)...)
+			}
+		}
+	}
+}
+
+func (b saidBack) addMisplaced(v *vocabulary, things [][]string, place []string) {
+	for preposition := range v.prepositions.all() {
+		for _, thing := range things {
+			if phrase := slices.Concat(preposition, thing); covers(phrase, place) == 0 {
+				b.misplaced.add(phrase...)
 			}
 		}
 	}

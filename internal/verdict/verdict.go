@@ -7,6 +7,7 @@ package verdict
 import (
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/org/callme-action/internal/guard"
@@ -65,6 +66,7 @@ type Judge struct {
 	kind        kind
 	own         ownSets
 	rejectWords set
+	misplaced   set
 	request     string
 	neighbours  func() []neighbour
 }
@@ -78,6 +80,7 @@ func New(q Question) *Judge {
 		vocabulary:  v,
 		kind:        asked.kind,
 		request:     asked.words,
+		misplaced:   asked.misplaced,
 		rejectWords: v.setOf(q.RejectWords),
 		own: ownSets{
 			acts: asked.acts, echoes: asked.echoes, nouns: asked.nouns,
@@ -210,4 +213,11 @@ func (j *Judge) CheckApproval(phrase string) error {
 	default:
 		return nil
 	}
+}
+
+// IsAnnouncement reports whether the answer to a question that is not judged is a voicemail's greeting.
+// That is a long speech, so a short answer such as "leave a message" is not one, and loads no vocabulary.
+func IsAnnouncement(answer string, l lang.Language) bool {
+	const fewestWords = 6
+	return len(strings.Fields(answer)) >= fewestWords && New(Question{Language: l}).Read(answer).Intent == Announcement
 }
