@@ -59,6 +59,7 @@ func TestAToolsFailureComesFirst(t *testing.T) {
 		"cargo-test.log":       "test total ... FAILED\nthread 'total'",
 		"cargo-build.log":      "error[E0308]: mismatched types\n--> src/lib.rs:1:41",
 		"javac.log":            "Cart.java:1: error: cannot find symbol",
+		"git-push.log":         "! [rejected] main -> main (non-fast-forward)",
 		"make.log":             "cart.c:(.text+0x5): undefined reference to `total'",
 	} {
 		output := sample(t, name)
