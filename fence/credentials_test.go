@@ -36,6 +36,7 @@ func TestHideCredentials(t *testing.T) {
 		"+ mysqldump -uroot -pS3cr3tPw --password HunterTwo db":   "+ mysqldump -uroot -p*** --password *** db",
 		"curl -u admin:Sup3rS3cret; docker login -p Dock3rPw":     "curl -u admin:***; docker login -p ***",
 		"Command '['az', '--client-secret', 'Abc123Def']' failed": "Command '['az', '--client-secret', '***']' failed",
+		"sshpass -p 'Tr0ub$dor&3x' ssh db":                        "sshpass -p '***' ssh db",
 		"KEY=LS0tLS1CRUdJTi" + keyLine:                            "KEY=LS0tLS1CRUdJTi***",
 		keyLine + "\n" + end:                                      "***\n" + end,
 	} {
@@ -51,6 +52,7 @@ func TestHideCredentialsLeavesALogReadable(t *testing.T) {
 		"https://example.com:8080/a@b ssh://git@github.com/acme/shop", "error: session_token is not set", "could not load PRIVATE KEY " + random,
 		"password: authentication failed", "npm_package_dependencies_typescript_eslint_parser=1", "docker://ghcr.io/a/b:v1@sha256:abc",
 		"--token requires a value", "docker run -u 1000:1000 -p 127.0.0.1:8080:80 mysql", "docker login --password-stdin ghcr.io", "mkdir -p build2027",
+		"POST /api/reset-password HTTP/1.1", "git push -u https://Example.com/a2", "docker run --name mysql -p 127.0.0.1:3306:3306", "chown mysql /data && mkdir -p /Data2027",
 		"commit 3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d",
 	} {
 		if got := fence.HideCredentials(text); got != text {
@@ -61,6 +63,7 @@ func TestHideCredentialsLeavesALogReadable(t *testing.T) {
 
 func FuzzHideCredentials(f *testing.F) {
 	f.Add(begin+"\n", "\n"+end+end+begin)
+	f.Add("mysql -p'", " --token '")
 	f.Add("a://b:", "@c session_token=")
 	f.Fuzz(func(t *testing.T, before, after string) {
 		if got := fence.HideCredentials(before + " ghp_" + random + " " + after); strings.Contains(got, " ghp_"+random+" ") {

@@ -22,7 +22,7 @@ func TestCall(t *testing.T) {
 		},
 		"a voicemail's greeting does not swallow the alert": func(w *world) {
 			w.sam.Answers(phone.Says("The person you are calling is not available. Please leave a message after the tone"))
-			w.alex.Answers(phone.Says("Leave a message"))
+			w.alex.Answers(phone.Says("The mailbox is full, so delete old mail first"))
 			w.wantOutputs(w.step("call", with{"to": "Sam, Alex"}), with{"answered_by": "Alex"})
 			w.wantStory("ring Sam: …", "text Sam: …", "ring Alex: …")
 		},

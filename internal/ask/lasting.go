@@ -53,7 +53,7 @@ func (g Lasting) Ask(ctx context.Context, from Progress, retryAt time.Time, save
 	}
 	s, l, stop := g.resume(ctx, thread, from)
 	defer stop()
-	s.lasts, s.retryAt = true, retryAt
+	s.retryAt = retryAt
 	r := &round{loop: l, switchboard: g.Switchboard, retryAt: retryAt, goodbyes: g.Goodbyes}
 	defer r.end()
 
@@ -73,17 +73,23 @@ func (g Lasting) Ask(ctx context.Context, from Progress, retryAt time.Time, save
 	}
 }
 
-// Reconsider reads what came after a gate was approved, and reports whether the yeses still stand.
-// They do if the replies cannot be read, since the approval was final.
-func (g Lasting) Reconsider(ctx context.Context, from Progress) (p Progress, stands bool) {
+// Reconsider reads what came after a gate was approved, and reports whether the same yeses still stand.
+// After an error, a no may be unread. A thread that the service has lost is no error, since it will never be read.
+func (g Lasting) Reconsider(ctx context.Context, from Progress) (p Progress, stands bool, err error) {
 	s, l, stop := g.resume(ctx, g.thread(from), from)
 	defer stop()
 	for s.now = time.Now(); s.inbox.mayHoldMore(); {
 		s.afterPage(readPage(ctx, l.inbox, read{until: time.Now()}), s.now)
 	}
-	l.log(s.log)
 	s.setAsideEarlyYeses()
-	return s.progress(from.Token, l.inbox.Bookmark()), s.deciding == nil && s.enough()
+	l.log(s.log)
+	stands = s.deciding == nil && s.enough() && !slices.ContainsFunc(from.Yeses, func(saved savedEntry) bool {
+		return !slices.ContainsFunc(s.yeses, func(y yes) bool { return IDOf(y.Who) == saved.Who })
+	})
+	if !notify.Forgotten(s.inbox.fault) {
+		err = s.inbox.fault
+	}
+	return s.progress(from.Token, l.inbox.Bookmark()), stands, err
 }
 
 // Close tells the ending to whoever is left wondering, even if ctx is cancelled.
@@ -111,6 +117,7 @@ func (g Lasting) resume(ctx context.Context, thread *notify.Thread, from Progres
 	m := Messenger{Thread: thread, Log: g.Log, Secrets: g.Secrets}
 	m.Secrets.AddLanguages(g.Question.Language.Code())
 	s = newState(g.Question, m.clean, time.Now())
+	s.lasts = true
 	s.resume(from)
 	if !s.waitEnds.IsZero() {
 		s.deadline = latest(s.deadline, s.waitEnds.Add(s.lastReadsTime()))

@@ -56,7 +56,8 @@ func (s sentence) request() request {
 func (b saidBack) addAction(v *vocabulary, a action, target []string, kind kind) {
 	object := target[:v.partEnd(target, 0)]
 	things := v.waysToName(object)
-	if len(object) < len(target) && !slices.ContainsFunc(object, isVersion) {
+	hasPlace := len(object) > 0 && len(object) < len(target)
+	if hasPlace && v.mayBeAPlace(object) {
 		b.addMisplaced(v, things, target[len(object):])
 	}
 	names := slices.AppendSeq(slices.Collect(a.verbs.all()), a.nouns.all())
@@ -79,6 +80,11 @@ func (b saidBack) addAction(v *vocabulary, a action, target []string, kind kind)
 			}
 		}
 	}
+}
+
+// mayBeAPlace is true of a bare name, such as "staging", and false of "it", "the hotfix" and "2.4".
+func (v *vocabulary) mayBeAPlace(object []string) bool {
+	return !v.articles.has(object[0]) && !v.pronouns.has(object[0]) && !slices.ContainsFunc(object, isVersion)
 }
 
 func (b saidBack) addMisplaced(v *vocabulary, things [][]string, place []string) {

@@ -216,8 +216,19 @@ func (j *Judge) CheckApproval(phrase string) error {
 }
 
 // IsAnnouncement reports whether the answer to a question that is not judged is a voicemail's greeting.
-// That is a long speech, so a short answer such as "leave a message" is not one, and loads no vocabulary.
+// One phrase of a greeting is not enough, since "the mailbox is full" could be a real answer.
 func IsAnnouncement(answer string, l lang.Language) bool {
 	const fewestWords = 6
-	return len(strings.Fields(answer)) >= fewestWords && New(Question{Language: l}).Read(answer).Intent == Announcement
+	if len(strings.Fields(answer)) < fewestWords {
+		return false // So the usual answer loads no vocabulary.
+	}
+	v, phrases := vocabularyOf(l), 0
+	for words := v.split(answer); len(words) > 0; {
+		r, length := v.next(words, &ownSets{})
+		if r == announcement {
+			phrases++
+		}
+		words = words[length:]
+	}
+	return phrases >= 2
 }

@@ -85,14 +85,18 @@ func (g *gate) answerIfItStands(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var stands bool
-	g.Progress, stands = asked.Reconsider(ctx, g.Progress)
-	if !stands {
+	progress, stands, err := asked.Reconsider(ctx, g.Progress)
+	g.Progress = progress
+	switch {
+	case !stands:
 		g.log.Info("The approval is taken back, because of a reply that came before GitHub had it.")
 		g.Decision = decision{}
 		return nil
+	case err != nil:
+		return err
+	default:
+		return g.answer(ctx)
 	}
-	return g.answer(ctx)
 }
 
 // answer checks the attempt last of all, since a review names none, and would approve a re-run.
@@ -109,6 +113,11 @@ func (g *gate) answer(ctx context.Context) error {
 		return err
 	}
 
+	if before.Stage == partlyTaken && time.Since(before.Since) > 2*sameWaitTime {
+		d.Stage, d.Since = taken, before.Since // What was listed may have been stale, and by now a later job may wait.
+		return nil
+	}
+
 	d.Since = time.Now()
 	err = g.client.Review(ctx, github.Review{Environment: g.Environment, State: d.State, Comment: d.Comment})
 	switch {
@@ -117,6 +126,7 @@ func (g *gate) answer(ctx context.Context) error {
 		sleep(ctx, time.Second)
 		return nil
 	case errors.Is(err, github.Refusal(http.StatusForbidden)):
+		*d = before
 		return fmt.Errorf("GitHub did not take the answer (%w); check that the app still has the permission deployments: write", err)
 	case errors.Is(err, github.ErrNotTaken):
 		*d = before

@@ -29,11 +29,10 @@ var (
 type gate struct {
 	*watcher
 	record
-	client github.Client
-	// readsContents means that the app may look up a commit.
-	readsContents bool
-	core          engine.Engine
-	log           ask.Log
+	client       github.Client
+	installation *installation
+	core         engine.Engine
+	log          ask.Log
 
 	// asking is made on the first round.
 	asking *ask.Lasting
@@ -59,7 +58,7 @@ func (w *watcher) newGate(saved record, in *installation) *gate {
 	g := &gate{watcher: w, record: saved, log: gateLog{w.Log, secrets, saved.title()}}
 	g.core = engine.Engine{Transport: w.Transport, Secrets: secrets, Log: g.log}
 	if in != nil {
-		g.client, g.readsContents = in.client.About(saved.Repository, saved.RunID), in.readsContents.Load()
+		g.client, g.installation = in.client.About(saved.Repository, saved.RunID), in
 	}
 	return g
 }
@@ -91,6 +90,9 @@ func (g *gate) step(ctx context.Context, failures uint64) (pause time.Duration, 
 		return pause, g.deliver(ctx)
 	}
 	pause, _ = textBackoff(g.textFailures)
+	if left := time.Until(g.Progress.WaitEnds); left > time.Minute {
+		pause = min(pause, left/2) // The next try must leave time to answer.
+	}
 	retryAt := time.Now().Add(pause)
 	err = g.ask(ctx, retryAt)
 	if errors.Is(err, ask.ErrNotTexted) {

@@ -23,7 +23,7 @@ func (g *gate) prepare(ctx context.Context) (err error) {
 		run.Branch = cmp.Or(run.HeadRepository.FullName, "fork") + ":" + run.Branch // A fork's branch can have any name, even "main".
 	}
 	var author string
-	if g.PreventsSelfApproval && g.readsContents {
+	if g.PreventsSelfApproval && g.installation.readsContents.Load() {
 		author, err = g.client.Author(ctx)
 	}
 	if err != nil {

@@ -215,7 +215,10 @@ func TestGitHubOutages(t *testing.T) {
 			w.breakGitHub(phone.Down)
 			w.reply(w.sam, "yes")
 			w.pass(10 * time.Minute)
+			w.breakPhones(phone.Down)
 			w.reply(w.sam, "no")
+			w.set(func() { w.gitHubTrouble = nil })
+			w.pass(10 * time.Minute)
 			w.mend()
 			w.pass(2 * time.Minute)
 			w.wantAnswers(rejected)
@@ -241,6 +244,27 @@ func TestGitHubOutages(t *testing.T) {
 					w.github.Cancel(id)
 				}
 			}
+		},
+		"the rest of a matrix is not answered after an outage, when it could be a later job": func(w *world) {
+			w.github.OneJobPerReview = true
+			w.byText()
+			id := w.deploy(deployment{Jobs: 2})
+			w.set(func() {
+				w.afterEffect = func(what string) {
+					if strings.HasSuffix(what, "/pending_deployments") && len(w.answers()) == 1 {
+						w.breakGitHub(phone.Down)
+					}
+				}
+			})
+			w.reply(w.sam, "yes")
+			w.set(func() { w.afterEffect = nil })
+			w.github.Bypass(id)
+			w.pass(time.Hour)
+			w.github.WaitAgain(id, "production")
+			w.mend()
+			w.pass(5 * time.Minute)
+			w.wantAnswers(approved)
+			w.wantIn(w.lastText(), "Deploy to production?")
 		},
 		"a token that is refused is not asked for by every look": func(w *world) {
 			w.byText()
