@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"net/http/httptrace"
 	"strings"
+	"sync"
 )
 
 // A Break is a way for a request to go wrong.
@@ -56,7 +57,8 @@ func Breaking(kind Kind, faults ...Fault) func(Event) Fault {
 // Answering is the fault of a reply with this status and body.
 func Answering(status int, body string) Fault { return Fault{How: Custom, Status: status, Body: body} }
 
-var padding = strings.Repeat(" ", 1<<20)
+// padding is made on first use, since every start of callme would otherwise pay for it.
+var padding = sync.OnceValue(func() string { return strings.Repeat(" ", 1<<20) })
 
 // ServeHTTP lets another stand-in break a request in the same ways.
 func (f Fault) ServeHTTP(w http.ResponseWriter, r *http.Request) { f.strike(w, r, request{}) }
@@ -80,7 +82,7 @@ func (f Fault) strike(w http.ResponseWriter, r *http.Request, req request) {
 	case Down:
 		status = http.StatusBadGateway
 	case Oversized:
-		body = `{"ok":true,"status":"completed","transcript":"yes"}` + padding
+		body = `{"ok":true,"status":"completed","transcript":"yes"}` + padding()
 	case WrongJSON:
 		body = `["yes"]`
 	case Custom:
