@@ -36,6 +36,7 @@ type repository struct {
 // A followedRun is a run that may wait, with what the latest look found.
 type followedRun struct {
 	github.FollowedRun
+	id           int64
 	run          github.Run
 	environments []string
 	err          error
@@ -107,29 +108,38 @@ func (r *repository) look(ctx context.Context) error {
 	maps.DeleteFunc(r.gates, func(_ wait, g task) bool { return g.isDone() })
 
 	listed, listErr := r.list(ctx)
-	followed := map[int64]*followedRun{}
-	var reading errgroup.Group
-	reading.SetLimit(mostRunsAtOnce)
-	for _, id := range r.withGates(listed) {
-		f := cmp.Or(r.runs[id], &followedRun{})
-		followed[id] = f
-		reading.Go(func() error {
-			f.err = r.read(ctx, id, f)
-			// A 404 alone may be a passing fault, and withdrawing the question would lose its answers.
-			if wasDeleted := errors.Is(f.err, github.ErrNotFound) && listErr == nil && !slices.Contains(listed, id); wasDeleted {
-				f.environments, f.err = nil, nil
-			}
-			return f.err
-		})
-	}
-	err := cmp.Or(listErr, reading.Wait())
-	r.runs = followed
-	for id, f := range followed {
-		if f.err == nil && ctx.Err() == nil {
-			r.reconcile(ctx, id, f)
+	err := listErr
+	for f := range r.readAll(ctx, r.runsToRead(listed)) {
+		// A 404 alone may be a passing fault, and withdrawing the question would lose its answers.
+		wasDeleted := errors.Is(f.err, github.ErrNotFound) && listErr == nil && !slices.Contains(listed, f.id)
+		if wasDeleted {
+			f.environments, f.err = nil, nil
 		}
+		if f.err == nil && ctx.Err() == nil {
+			r.reconcile(ctx, f)
+		}
+		err = cmp.Or(err, f.err)
 	}
 	return err
+}
+
+// readAll passes each run on as soon as it is read, so that a busy repository's other runs do not hold up a ring.
+func (r *repository) readAll(ctx context.Context, runs []*followedRun) <-chan *followedRun {
+	read := make(chan *followedRun, len(runs))
+	go func() {
+		defer close(read)
+		var reading errgroup.Group
+		reading.SetLimit(mostRunsAtOnce)
+		for _, f := range runs {
+			reading.Go(func() error {
+				f.err = r.read(ctx, f)
+				read <- f
+				return nil
+			})
+		}
+		_ = reading.Wait() // Each run holds its own error.
+	}()
+	return read
 }
 
 func (r *repository) list(ctx context.Context) ([]int64, error) {
@@ -145,8 +155,9 @@ func (r *repository) list(ctx context.Context) ([]int64, error) {
 	return slices.Concat(listed...), err
 }
 
-// withGates adds the runs that have a gate, since one can be on neither list for a moment.
-func (r *repository) withGates(listed []int64) []int64 {
+// runsToRead returns the runs to read, in the order of the lists, and forgets any other.
+// Those that have a gate are among them, since a run can be on neither list for a moment.
+func (r *repository) runsToRead(listed []int64) (runs []*followedRun) {
 	ids := slices.Clone(listed)
 	for w := range r.gates {
 		ids = append(ids, w.RunID)
@@ -154,16 +165,23 @@ func (r *repository) withGates(listed []int64) []int64 {
 	for w := range r.leftOpen {
 		ids = append(ids, w.RunID)
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
+	kept := map[int64]*followedRun{}
+	for _, id := range ids {
+		if kept[id] == nil {
+			kept[id] = cmp.Or(r.runs[id], &followedRun{id: id})
+			runs = append(runs, kept[id])
+		}
+	}
+	r.runs = kept
+	return runs
 }
 
 // read asks what the run waits for, and then for its attempt, which the list of waits does not name.
-func (r *repository) read(ctx context.Context, id int64, f *followedRun) error {
-	client := r.installation.client.About(r.name, id)
+func (r *repository) read(ctx context.Context, f *followedRun) error {
+	client := r.installation.client.About(r.name, f.id)
 	for {
 		environments, err := f.Waits(ctx, client)
-		r.noteUnguarded(id, f, environments)
+		r.noteUnguarded(f, environments)
 		f.environments = slices.DeleteFunc(environments, func(name string) bool { return !r.Guards(name) })
 		if err != nil || len(f.environments) == 0 {
 			return err
@@ -184,22 +202,22 @@ func (r *repository) read(ctx context.Context, id int64, f *followedRun) error {
 	}
 }
 
-func (r *repository) noteUnguarded(id int64, f *followedRun, environments []string) {
+func (r *repository) noteUnguarded(f *followedRun, environments []string) {
 	for _, environment := range environments {
 		if !r.Guards(environment) && !f.wasNoted {
 			f.wasNoted = true
-			r.Log.Info(fmt.Sprintf("%s: run %d waits on this app for %s, which --environment does not name.", r.name, id, environment))
+			r.Log.Info(fmt.Sprintf("%s: run %d waits on this app for %s, which --environment does not name.", r.name, f.id, environment))
 		}
 	}
 }
 
 // reconcile leaves one run with a gate for each of its waits, and withdraws its others.
-func (r *repository) reconcile(ctx context.Context, id int64, f *followedRun) {
+func (r *repository) reconcile(ctx context.Context, f *followedRun) {
 	var waits []wait
 	for _, environment := range f.environments {
-		waits = append(waits, wait{r.name, id, f.run.Try, environment})
+		waits = append(waits, wait{r.name, f.id, f.run.Try, environment})
 	}
-	isGone := func(w wait) bool { return w.RunID == id && !slices.Contains(waits, w) }
+	isGone := func(w wait) bool { return w.RunID == f.id && !slices.Contains(waits, w) }
 	for w, g := range r.gates {
 		if isGone(w) {
 			g.stop(ask.ErrWithdrawn)

@@ -244,6 +244,21 @@ func TestSpeed(t *testing.T) {
 				}
 			}
 		},
+		"a busy repository's other runs do not hold up a ring": func(w *world) {
+			w.delay = 100 * time.Millisecond
+			for range 60 {
+				w.github.Bypass(w.github.Deploy(deployment{}))
+			}
+			w.sam.Answers(phone.Misses)
+			const survey = 3 // round trips
+			secondLook := time.Now().Add(survey*w.delay + interval)
+			w.start()
+			w.pass(interval / 2)
+			w.deploy(deployment{})
+			if took := w.Events(phone.Rang)[0].At.Sub(secondLook); took != 7*w.delay {
+				w.Errorf("the ring came %s after the look began, want seven round trips", took)
+			}
+		},
 		"200 quiet repositories keep to the interval, and well within the rate limit": func(w *world) {
 			many(w)
 			w.start()
