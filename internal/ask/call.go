@@ -10,6 +10,7 @@ import (
 	"github.com/org/callme-action/internal/outcome"
 	"github.com/org/callme-action/internal/plain"
 	"github.com/org/callme-action/internal/verdict"
+	"github.com/org/callme-action/notify"
 )
 
 // mostRetries is how often one call asks again. Reading a yes back is not asking again.
@@ -61,7 +62,7 @@ func (s *state) wholeQuestion(c *contact, prompt speech) speech {
 
 func (s *state) afterRing(e rang) step {
 	s.noteContact(e.call)
-	s.contacts[s.turn].rung = !e.neverLeft
+	s.contacts[s.turn].rung = e.call.Cause != notify.NoConnection // Only a request that never left cannot have rung.
 	s.call.live = e.call.How == outcome.PickedUp || s.signalled
 	switch e.call.How {
 	case outcome.PickedUp:

@@ -83,13 +83,15 @@ func (g Lasting) Reconsider(ctx context.Context, from Progress) (p Progress, sta
 	}
 	s.setAsideEarlyYeses()
 	l.log(s.log)
-	stands = s.deciding == nil && s.enough() && !slices.ContainsFunc(from.Yeses, func(saved savedEntry) bool {
-		return !slices.ContainsFunc(s.yeses, func(y yes) bool { return IDOf(y.Who) == saved.Who })
-	})
+	stands = s.deciding == nil && s.enough() && !slices.ContainsFunc(from.Yeses, s.hasLost)
 	if !notify.Forgotten(s.inbox.fault) {
 		err = s.inbox.fault
 	}
 	return s.progress(from.Token, l.inbox.Bookmark()), stands, err
+}
+
+func (s *state) hasLost(saved savedEntry) bool {
+	return !slices.ContainsFunc(s.yeses, func(y yes) bool { return IDOf(y.Who) == saved.Who })
 }
 
 // Close tells the ending to whoever is left wondering, even if ctx is cancelled.

@@ -104,8 +104,7 @@ func (l *loop) warnUnlessSignalled(text string) {
 	}
 }
 
-func (l *loop) ring(r ring) rang {
-	e := rang{neverLeft: true}
+func (l *loop) ring(r ring) (e rang) {
 	entry := l.through(l.open, r.who, outcome.Call, func() outcome.Entry {
 		e = l.place(r)
 		return e.call
@@ -128,7 +127,7 @@ func (l *loop) place(r ring) rang {
 			entry.Note = "it was cut short, because the question was withdrawn"
 		}
 		l.warnUnlessSignalled(fmt.Sprintf("Could not call %s: %v", r.who, err))
-		return rang{call: entry, neverLeft: entry.Cause == notify.NoConnection}
+		return rang{call: entry}
 	}
 	l.call = call
 	entry.How = outcome.How(call.Status)

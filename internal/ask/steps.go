@@ -70,8 +70,6 @@ type (
 	rang    struct {
 		call  outcome.Entry
 		first heard // if the call was picked up
-		// neverLeft means that the request is known not to have reached the service.
-		neverLeft bool
 	}
 	// busy follows a ring that was not made, because the person is on another question's call.
 	busy  struct{}

@@ -45,7 +45,7 @@ func (b *switchboard) Connect(ctx context.Context, who fence.Person, what outcom
 	l := b.lines[id]
 	notTried := func(how outcome.How, why string) outcome.Entry {
 		entry := outcome.NewEntry(time.Now(), who, what, how)
-		entry.Note = why
+		entry.Note, entry.Cause = why, notify.NoConnection
 		return entry
 	}
 	if !l.isProven.Load() {

@@ -228,10 +228,6 @@ func (a *App) withContents(handle http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
-func write[Reply any](w http.ResponseWriter, reply Reply) {
-	_ = json.NewEncoder(w).Encode(reply) // The client may have gone.
-}
-
 // smallPages returns the request with no more to a page than PageSize.
 func (a *App) smallPages(r *http.Request) *http.Request {
 	r.SetPathValue("per_page", strconv.Itoa(cmp.Or(a.PageSize, number(r, "per_page"))))

@@ -1,7 +1,6 @@
 package githubtest
 
 import (
-	"encoding/json"
 	"net/http"
 	"strconv"
 )
@@ -40,7 +39,7 @@ func (a *API) compare(w http.ResponseWriter, _ *http.Request) {
 		}
 		reply.Commits = append(reply.Commits, l)
 	}
-	_ = json.NewEncoder(w).Encode(reply) // The client may have gone.
+	write(w, reply)
 }
 
 func (a *API) standing() string {

@@ -108,7 +108,7 @@ func (a *API) annotations(w http.ResponseWriter, r *http.Request) {
 	case id < 1 || id > len(a.checkRuns):
 		http.NotFound(w, r)
 	default:
-		_ = json.NewEncoder(w).Encode(a.checkRuns[id-1].annotations()) // The client may have gone.
+		write(w, a.checkRuns[id-1].annotations())
 	}
 }
 
@@ -120,7 +120,7 @@ func (a *API) attempt(w http.ResponseWriter, r *http.Request) {
 	}
 	attempt := a.Attempts[n-1].listed(r)
 	attempt.Attempt = n
-	_ = json.NewEncoder(w).Encode(attempt) // The client may have gone.
+	write(w, attempt)
 }
 
 func (a *API) runs(w http.ResponseWriter, r *http.Request) {
@@ -145,6 +145,10 @@ func pageOf[Item any](w http.ResponseWriter, r *http.Request, all []Item) []Item
 		w.Header().Set("Link", fmt.Sprintf(`<http://%s/first>; rel="first", <http://%s%s?%s>; rel="next"`, r.Host, r.Host, r.URL.Path, query.Encode()))
 	}
 	return all[min((page-1)*size, len(all)):min(page*size, len(all))]
+}
+
+func write[Reply any](w http.ResponseWriter, reply Reply) {
+	_ = json.NewEncoder(w).Encode(reply) // The client may have gone.
 }
 
 func writeList[Item any](w http.ResponseWriter, name string, total int, items []Item) {
